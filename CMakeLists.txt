@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(manyview VERSION 0.1.0 DESCRIPTION "Multi-view learning" LANGUAGES C CXX)
+
+option(MANYVIEW_BUILD_CLI "Build the command line and the file readers" ${PROJECT_IS_TOP_LEVEL})
+option(MANYVIEW_BUILD_TESTS "Build the tests" OFF)
+option(MANYVIEW_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# Without contraction, a row gets the same bits from a loop's vector body and from its tail.
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
+
+add_subdirectory(src)
+
+if(MANYVIEW_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "manyview/classifier.hpp"
+#include "manyview/clusterer.hpp"
+#include "manyview/embedder.hpp"
+#include "manyview/error.hpp"
+#include "manyview/model_file.hpp"

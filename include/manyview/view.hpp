@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "manyview/matrix.hpp"
+
+namespace manyview {
+
+struct Column {
+  std::string name{};
+  /// Not empty for a categorical column, whose values are positions in this list.
+  std::vector<std::string> levels{};
+};
+
+/// One table about the samples. Row i of every view is the same sample.
+struct View {
+  std::string name{};  ///< "view1", "view2" and so on when empty.
+  Matrix values{};
+  std::vector<Column> columns{};  ///< One for each column, or none when they have no names.
+};
+
+using Views = std::vector<View>;
+
+/// What a model remembers of a view, to match new tables against.
+struct ViewSchema {
+  std::string name{};
+  std::size_t width = 0;
+  std::vector<Column> columns{};
+};
+
+/// One text for each sample: its class or its group. An empty text means none.
+using Labels = std::vector<std::string>;
+
+}  // namespace manyview

@@ -1,0 +1,29 @@
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+find_path(HNSWLIB_INCLUDE_DIR hnswlib/hnswlib.h REQUIRED)
+
+# The core: everything but the file readers and the report.
+file(GLOB core_sources CONFIGURE_DEPENDS
+  base/*.cpp kernels/*.cpp store/*.cpp data/*.cpp nn/*.cpp
+  embed/*.cpp cluster/*.cpp classify/*.cpp api/*.cpp evaluate/*.cpp)
+add_library(manyview ${core_sources})
+add_library(manyview::manyview ALIAS manyview)
+target_compile_features(manyview PUBLIC cxx_std_20)
+target_compile_definitions(manyview PRIVATE MANYVIEW_VERSION="${PROJECT_VERSION}")
+target_include_directories(manyview
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(manyview SYSTEM PRIVATE ${HNSWLIB_INCLUDE_DIR})
+target_link_libraries(manyview PRIVATE
+  Threads::Threads fmt::fmt hwy::hwy PkgConfig::xxhash
+  $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+# The core with its private headers, for the other targets of this project.
+add_library(manyview_internal INTERFACE)
+target_include_directories(manyview_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(manyview_internal INTERFACE manyview fmt::fmt Threads::Threads)

@@ -1,0 +1,14 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# manyview_test(FOLDER [LIBRARY...]) makes one test program of FOLDER/*.cpp.
+function(manyview_test folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(test_${folder} ${sources})
+  target_include_directories(test_${folder} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_options(test_${folder} PRIVATE -O1) # halves the time to compile
+  target_link_libraries(test_${folder} PRIVATE manyview_internal GTest::gtest_main ${ARGN})
+  gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+manyview_test(data)
