@@ -12,3 +12,4 @@ function(manyview_test folder)
 endfunction()
 
 manyview_test(data)
+manyview_test(evaluate)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace manyview::evaluate {
+
+/// One measurement. Its name is also its key in JSON.
+struct Metric {
+  std::string_view name{};
+  std::optional<double> value{};
+  std::string_view why_undefined{};  ///< In plain words, for when `value` is empty.
+};
+
+using Metrics = std::vector<Metric>;
+
+/// `part / whole`, undefined when `whole` is 0.
+[[nodiscard]] inline Metric ratio(std::string_view name, double part, double whole,
+                                  std::string_view why_undefined) {
+  if (whole == 0) return {name, std::nullopt, why_undefined};
+  return {name, part / whole};
+}
+
+}  // namespace manyview::evaluate
