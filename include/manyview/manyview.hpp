@@ -4,4 +4,6 @@
 #include "manyview/clusterer.hpp"
 #include "manyview/embedder.hpp"
 #include "manyview/error.hpp"
+#include "manyview/evaluate.hpp"
+#include "manyview/explain.hpp"
 #include "manyview/model_file.hpp"

@@ -22,4 +22,19 @@ using Metrics = std::vector<Metric>;
   return {name, part / whole};
 }
 
+/// A weighted mean, which is undefined until something is added.
+struct Mean {
+  double sum = 0;
+  double count = 0;
+
+  void add(double value, double weight = 1) {
+    sum += weight * value;
+    count += weight;
+  }
+
+  [[nodiscard]] Metric as(std::string_view name, std::string_view why_undefined = {}) const {
+    return ratio(name, sum, count, why_undefined);
+  }
+};
+
 }  // namespace manyview::evaluate

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "manyview/clusterer.hpp"
+#include "manyview/options.hpp"
+#include "manyview/run.hpp"
+#include "manyview/view.hpp"
+
+namespace manyview {
+
+/// The model's own seed also draws the folds and the noise.
+struct EvaluationOptions {
+  std::size_t folds = 5;
+  std::size_t repeats = 3;  ///< Of the whole cross-validation, or of the clustering.
+  double coverage = 0.9;    ///< How often the prediction set should hold the true class.
+};
+
+struct Score {
+  std::string name{};
+  std::optional<double> value{};   ///< Shares run from 0 to 1.
+  std::optional<double> spread{};  ///< The standard deviation between folds, or between runs.
+  std::string why_undefined{};     ///< In plain words, for when `value` is empty.
+};
+
+/// The scores of one thing: the whole model, a class, a view or a representation.
+struct Scorecard {
+  std::string name{};
+  std::size_t rows = 0;  ///< The samples that it covers.
+  std::vector<Score> scores{};
+
+  /// Refuses a name that is not here.
+  [[nodiscard]] const Score& operator[](std::string_view score) const;
+};
+
+/// Every score comes from rows that the model was not trained on.
+struct ClassifierEvaluation {
+  EvaluationOptions options{};  ///< As used: few groups or rows make fewer folds.
+  std::size_t groups = 0;       ///< The independent units: groups if given, else rows.
+  Scorecard overall{};
+  std::vector<Scorecard> classes{};
+  std::vector<Scorecard> views{};  ///< Accuracy with each view alone, missing or damaged.
+  /// Counts by true class, then predicted class, summed over the repeats.
+  std::vector<std::vector<std::size_t>> confusion{};
+  std::vector<std::string> warnings{};
+};
+
+/// Each scorecard holds "stability", and the agreement with the labels when there are some.
+struct ClustererEvaluation {
+  std::vector<std::size_t> clusters{};       ///< How many each run made.
+  Scorecard overall{};                       ///< The clusterer's own answer.
+  std::vector<Scorecard> representations{};  ///< Plain k-means on "z", "h" and "s".
+  std::vector<Scorecard> views{};            ///< The clusterer's answer from each view alone.
+  std::vector<std::string> warnings{};
+};
+
+/// Repeated stratified cross-validation, with everything fitted inside the fold.
+///
+/// Rows that share a group stay on one side of every split. Unlabelled rows are only trained on.
+[[nodiscard]] ClassifierEvaluation evaluate_classifier(const Views& views, const Labels& labels,
+                                                       const ClassifierOptions& model = {},
+                                                       const EvaluationOptions& options = {},
+                                                       const Run& run = {},
+                                                       const Labels& groups = {});
+
+/// Clusters the rows `options.repeats` times, each from another seed.
+///
+/// `labels` may be empty. They score the result, and count the clusters when `model` does not.
+[[nodiscard]] ClustererEvaluation evaluate_clusterer(const Views& views, const Labels& labels,
+                                                     const ClustererOptions& model = {},
+                                                     const EvaluationOptions& options = {},
+                                                     const Run& run = {});
+
+/// What `manyview evaluate --json` prints.
+[[nodiscard]] std::string to_json(const ClassifierEvaluation& evaluation);
+[[nodiscard]] std::string to_json(const ClustererEvaluation& evaluation);
+
+}  // namespace manyview

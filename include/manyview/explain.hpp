@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "manyview/classifier.hpp"
+
+namespace manyview {
+
+struct ExplainOptions {
+  std::size_t top = 20;              ///< How many columns to list. 0 lists all.
+  std::optional<std::size_t> row{};  ///< Explains this row alone.
+};
+
+struct ViewContribution {
+  std::string view{};
+  double contribution = 0;  ///< The sum over all of its columns, listed or not.
+};
+
+struct ColumnContribution {
+  std::string view{};
+  std::string column{};  ///< Its number from 1 when it has no name.
+  /// How far it moves the log-odds towards the rows' class, on average. Negative is against.
+  double contribution = 0;
+  /// How far the rows lie above the training mean, in standard deviations. Empty over all classes,
+  /// and where that has no meaning, as in a categorical column.
+  std::optional<double> z_score{};
+};
+
+/// What drives the answer for some rows.
+struct Drivers {
+  std::string label{};  ///< The rows' class. Empty over all classes.
+  std::size_t rows = 0;
+  std::vector<ViewContribution> views{};      ///< In the model's order.
+  std::vector<ColumnContribution> columns{};  ///< Largest in size first.
+};
+
+struct Explanation {
+  Drivers overall{};               ///< The mean of `classes`, each counting alike.
+  std::vector<Drivers> classes{};  ///< Those that have rows, in the model's order.
+};
+
+/// Integrated gradients from the average training sample to each row.
+///
+/// A row is explained towards its label, or towards its predicted class when it has none.
+[[nodiscard]] Explanation explain(const Classifier& classifier, const Views& views,
+                                  const Labels& labels = {}, const ExplainOptions& options = {},
+                                  const Run& run = {});
+
+/// What `manyview explain --json` prints.
+[[nodiscard]] std::string to_json(const Explanation& explanation);
+
+}  // namespace manyview

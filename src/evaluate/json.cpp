@@ -1,0 +1,83 @@
+#include <nlohmann/json.hpp>
+
+#include "manyview/evaluate.hpp"
+#include "manyview/explain.hpp"
+
+namespace manyview {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
+
+Json json_of(const std::vector<Score>& scores) {
+  Json json = Json::object();
+  for (const Score& score : scores) {
+    json[score.name] = {{"value", or_null(score.value)}, {"spread", or_null(score.spread)}};
+    if (!score.value) json[score.name]["why_undefined"] = score.why_undefined;
+  }
+  return json;
+}
+
+Json json_of(const std::vector<Scorecard>& cards) {
+  Json json = Json::array();
+  for (const Scorecard& card : cards) {
+    json.push_back({{"name", card.name}, {"rows", card.rows}, {"scores", json_of(card.scores)}});
+  }
+  return json;
+}
+
+Json json_of(const Drivers& drivers) {
+  Json json = {{"label", drivers.label.empty() ? Json() : Json(drivers.label)},
+               {"rows", drivers.rows},
+               {"views", Json::array()},
+               {"columns", Json::array()}};
+  for (const auto& [view, contribution] : drivers.views) {
+    json["views"].push_back({{"view", view}, {"contribution", contribution}});
+  }
+  for (const auto& [view, column, contribution, z_score] : drivers.columns) {
+    json["columns"].push_back({{"view", view},
+                               {"column", column},
+                               {"contribution", contribution},
+                               {"z_score", or_null(z_score)}});
+  }
+  return json;
+}
+
+std::string text_of(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::string to_json(const ClassifierEvaluation& evaluation) {
+  return text_of({{"task", "classify"},
+                  {"rows", evaluation.overall.rows},
+                  {"groups", evaluation.groups},
+                  {"folds", evaluation.options.folds},
+                  {"repeats", evaluation.options.repeats},
+                  {"coverage", evaluation.options.coverage},
+                  {"scores", json_of(evaluation.overall.scores)},
+                  {"classes", json_of(evaluation.classes)},
+                  {"views", json_of(evaluation.views)},
+                  {"confusion", evaluation.confusion},
+                  {"warnings", evaluation.warnings}});
+}
+
+std::string to_json(const ClustererEvaluation& evaluation) {
+  return text_of({{"task", "cluster"},
+                  {"rows", evaluation.overall.rows},
+                  {"clusters", evaluation.clusters},
+                  {"scores", json_of(evaluation.overall.scores)},
+                  {"representations", json_of(evaluation.representations)},
+                  {"views", json_of(evaluation.views)},
+                  {"warnings", evaluation.warnings}});
+}
+
+std::string to_json(const Explanation& explanation) {
+  Json classes = Json::array();
+  for (const Drivers& drivers : explanation.classes) classes.push_back(json_of(drivers));
+  return text_of({{"overall", json_of(explanation.overall)}, {"classes", classes}});
+}
+
+}  // namespace manyview
