@@ -1,0 +1,48 @@
+#include "manyview/clusterer.hpp"
+
+#include <algorithm>
+
+#include "api/internals.hpp"
+#include "base/messages.hpp"
+#include "cluster/partition.hpp"
+#include "data/matching.hpp"
+#include "embed/encoder.hpp"
+#include "embed/train.hpp"
+
+namespace manyview {
+
+Clusterer Clusterer::train(const Views& views, const ClustererOptions& options, const Run& run) {
+  data::TrainingData data = data::prepare_training(views);
+  if (options.clusters && (*options.clusters == 0 || *options.clusters > data.rows.size())) {
+    refuse("{} clusters cannot be made of {} samples; ask for 1 to {}", *options.clusters,
+           data.rows.size(), data.rows.size());
+  }
+  data::compress_sparse_views(data);
+  embed::Model model = embed::train(data, embed::make_recipe(options.embedder, data), run).model;
+  cluster::Partition found = cluster::partition(
+      embed::encode(model, embed::Representation::bottleneck, data.tables, data.rows, run), options,
+      run);
+  return Internals::wrap<Clusterer>(cluster::Model{Internals::wrap<Embedder>(std::move(model)),
+                                                   std::move(found.anchors),
+                                                   std::move(found.count_scores)});
+}
+
+std::vector<int> Clusterer::assign(const Views& views, const Run& run) const {
+  const embed::Model& model = Internals::model(embedder());
+  const data::Tables tables = data::match(model.schema, views, run);
+  std::vector<int> assigned(views.front().values.rows(), unassigned);
+  const data::Rows rows = data::rows_in_any(tables, data::row_range(0, tables.size()),
+                                            data::row_range(0, assigned.size()));
+  Buffer z = embed::encode(model, embed::Representation::bottleneck, tables, rows, run);
+  for (std::size_t i = 0; const int found : model_->anchors.assign(z, run))
+    assigned[rows[i++]] = found;
+  return assigned;
+}
+
+std::size_t Clusterer::clusters() const { return std::ranges::max(model_->anchors.clusters) + 1; }
+const Embedder& Clusterer::embedder() const { return model_->embedder; }
+const std::vector<ClusterCountScore>& Clusterer::count_scores() const {
+  return model_->count_scores;
+}
+
+}  // namespace manyview

@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <numeric>
+
+#include "base/messages.hpp"
+#include "base/team.hpp"
+#include "classify/candidate.hpp"
+#include "classify/train.hpp"
+
+namespace manyview::classify {
+namespace {
+
+constexpr std::size_t most_joined_columns = 8192;
+constexpr std::size_t most_binned_columns = 512;
+
+std::vector<Plan> view_plans(const Problem& problem) {
+  std::vector<Plan> plans;
+  for (std::size_t v = 0; v < problem.data.schema.size(); ++v) {
+    plans.push_back(
+        {problem.data.schema[v].name,
+         {v},
+         problem.data.mostly_zeros[v] ? data::Scale::unit_rows : data::Scale::z_scores});
+  }
+  return plans;
+}
+
+// Which candidates get a vote: those that beat chance, or all that were trained if none does.
+std::vector<bool> voters_among(const std::vector<Candidate>& candidates) {
+  const bool any = std::ranges::any_of(candidates, &Candidate::beats_chance);
+  std::vector<bool> voting;
+  voting.reserve(candidates.size());
+  for (const Candidate& candidate : candidates) {
+    voting.push_back(any ? candidate.beats_chance() : !candidate.expert.members.empty());
+  }
+  return voting;
+}
+
+std::vector<Plan> joined_plans(const Problem& problem, const std::vector<Candidate>& views) {
+  const std::vector<bool> useful = voters_among(views);
+  std::vector<std::size_t> tables;
+  std::size_t columns = 0;
+  for (std::size_t v = 0; v < views.size(); ++v) {
+    const std::size_t width = data::all_picks(problem.data.schema[v]).size();
+    if (!useful[v] || problem.data.mostly_zeros[v] || columns + width > most_joined_columns)
+      continue;
+    tables.push_back(v);
+    columns += width;
+  }
+  std::vector<Plan> plans;
+  if (tables.empty()) return plans;
+  if (problem.recipe.join_bins && columns <= most_binned_columns) {
+    plans.push_back({"joined bins", tables, data::Scale::bins, false});
+  }
+  if (problem.recipe.join_ranks)
+    plans.push_back({"joined ranks", tables, data::Scale::ranks, false});
+  return plans;
+}
+
+Ballots collect_ballots(const Problem& problem, const Panel& panel,
+                        const std::vector<Candidate>& candidates) {
+  Ballots ballots = panel.blank_ballots(problem, panel.shown.rows());
+  ballots.trust = Buffer(candidates.size(), panel.shown.rows());
+  for (std::size_t e = 0; e < candidates.size(); ++e) {
+    ballots.opinions.push_back(candidates[e].opinions);
+    std::ranges::copy(candidates[e].trust, ballots.trust[e]);
+  }
+  return ballots;
+}
+
+std::vector<Watch> fit_watches(const Problem& problem, std::size_t views, const Run& run) {
+  std::vector<Watch> watches(views);
+  Monitor monitor(run, "learning what healthy rows look like", static_cast<double>(views));
+  Team(std::min(thread_count(run), views), &monitor).run(views, [&](std::size_t v, std::size_t) {
+    watches[v] = Watch::fit(problem.data, v, problem.groups, Random(problem.recipe.options.seed));
+    monitor.advance(1);
+  });
+  return watches;
+}
+
+}  // namespace
+
+void train_cross_fitted(const Problem& problem, const Run& run, Model& model) {
+  const Panel panel = Panel::convene(problem);
+  std::vector<Candidate> candidates =
+      try_plans(problem, panel, view_plans(problem), run, "training each view");
+  std::ranges::move(try_plans(problem, panel, joined_plans(problem, candidates), run,
+                              "training the joined views"),
+                    std::back_inserter(candidates));
+  if (!std::ranges::any_of(candidates, &Candidate::beats_chance)) {
+    warn(run,
+         "no view predicted held-out labels clearly better than chance; check the labels, "
+         "or add samples");
+  }
+
+  const Ballots ballots = collect_ballots(problem, panel, candidates);
+  const std::vector<float> weights =
+      problem.recipe.fit_weights
+          ? fit_weights(ballots, voters_among(candidates))
+          : std::vector<float>(candidates.size(), 1 / static_cast<float>(candidates.size()));
+  const Buffer pooled = pool(ballots, weights);
+  model.summary.accuracy = accuracy_of(ballots, pooled.top(panel.rows.size()));
+
+  Safeguards& safeguards = model.safeguards.emplace();
+  safeguards.prior = panel.prior;
+  for (std::size_t i = 0; i < panel.rows.size(); ++i) {
+    safeguards.set_scores.sorted.push_back(pooled[i][ballots.labels[i]]);
+  }
+  std::ranges::sort(safeguards.set_scores.sorted);
+  if (problem.recipe.watch_views)
+    safeguards.watches = fit_watches(problem, model.schema.size(), run);
+
+  const float total_weight = std::accumulate(weights.begin(), weights.end(), 0.0F);
+  for (std::size_t e = 0; e < candidates.size(); ++e) {
+    Candidate& candidate = candidates[e];
+    model.summary.sources.push_back({candidate.plan.name, candidate.plan.is_view,
+                                     candidate.accuracy, weights[e] / total_weight});
+    if (candidate.expert.members.empty()) continue;
+    model.summary.curves.push_back(std::move(candidate.curve));
+    candidate.expert.weight = weights[e];
+    if (weights[e] > 0) model.experts.push_back(std::move(candidate.expert));
+  }
+}
+
+}  // namespace manyview::classify

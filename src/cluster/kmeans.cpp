@@ -1,0 +1,104 @@
+#include "cluster/kmeans.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "base/team.hpp"
+#include "cluster/nearest.hpp"
+#include "data/points.hpp"
+#include "data/rows.hpp"
+#include "kernels/elementwise.hpp"
+
+namespace manyview::cluster {
+namespace {
+
+constexpr int most_iterations = 100;
+
+// Greedy k-means++: each new centre is the best of a few draws in proportion to distance².
+Buffer seed_centres(ConstBlock points, const Landmarks& all, std::size_t k, Random& random) {
+  const auto draws = static_cast<std::size_t>(2 + std::log(static_cast<double>(k)));
+  std::vector<float> distances(points.rows, std::numeric_limits<float>::max());
+  std::vector<double> cumulative(points.rows);
+  data::Rows chosen;
+  data::Rows drawn = {random.below(points.rows)};
+  Buffer space;
+  while (chosen.size() < k) {
+    const Buffer candidates = data::copy_rows(points, drawn);
+    const ConstBlock closeness = all.closeness(candidates, space);
+    const auto after = [&](std::size_t draw, std::size_t i) {
+      return std::clamp(2 * (closeness[draw][drawn[draw]] - closeness[draw][i]), 0.0F,
+                        distances[i]);
+    };
+    std::vector<double> totals(drawn.size());
+    for (std::size_t draw = 0; draw < drawn.size(); ++draw) {
+      for (std::size_t i = 0; i < points.rows; ++i) totals[draw] += after(draw, i);
+    }
+    const auto best = static_cast<std::size_t>(std::ranges::min_element(totals) - totals.begin());
+    for (std::size_t i = 0; i < points.rows; ++i) distances[i] = after(best, i);
+    chosen.push_back(drawn[best]);
+
+    std::inclusive_scan(distances.begin(), distances.end(), cumulative.begin(), std::plus(), 0.0);
+    drawn.resize(draws);
+    for (std::size_t& row : drawn) {
+      const auto found = std::ranges::upper_bound(cumulative, random.uniform() * cumulative.back());
+      row = std::min<std::size_t>(found - cumulative.begin(), points.rows - 1);
+    }
+  }
+  return data::copy_rows(points, chosen);
+}
+
+// An empty cluster keeps its centre.
+void move_centres(ConstBlock points, KMeans& state) {
+  Buffer sums(state.centres.rows(), points.cols);
+  std::vector<float> sizes(sums.rows());
+  for (std::size_t i = 0; i < points.rows; ++i) {
+    kernels::add_scaled(sums.row(state.clusters[i]), 1, points.row(i));
+    sizes[state.clusters[i]] += 1;
+  }
+  for (std::size_t c = 0; c < sums.rows(); ++c) {
+    if (sizes[c] == 0) continue;
+    std::ranges::transform(sums.row(c), state.centres[c],
+                           [&](float sum) { return sum / sizes[c]; });
+  }
+}
+
+KMeans lloyd(ConstBlock points, Buffer centres, Monitor& monitor) {
+  KMeans state{std::move(centres), std::vector<int>(points.rows, -1)};
+  std::vector<int> next(points.rows);
+  for (int iteration = 1;; ++iteration) {
+    Landmarks(state.centres).nearest(points, next);
+    const std::size_t moved = std::inner_product(next.begin(), next.end(), state.clusters.begin(),
+                                                 std::size_t{0}, std::plus(), std::not_equal_to());
+    state.clusters.swap(next);
+    if (moved <= points.rows / 2000 || iteration == most_iterations) break;
+    move_centres(points, state);
+    monitor.advance(0);
+  }
+  for (std::size_t i = 0; i < points.rows; ++i) {
+    const std::span<const float> centre = state.centres.row(state.clusters[i]);
+    for (std::size_t j = 0; j < points.cols; ++j) {
+      state.inertia += (points[i][j] - centre[j]) * (points[i][j] - centre[j]);
+    }
+  }
+  return state;
+}
+
+}  // namespace
+
+KMeans kmeans(ConstBlock points, std::size_t k, Random random, const Run& run,
+              std::size_t restarts) {
+  const Landmarks all(points);
+  std::vector<KMeans> results(restarts);
+  Monitor monitor(run, "clustering", static_cast<double>(restarts));
+  Team team(std::min(thread_count(run), restarts), &monitor);
+  team.run(restarts, [&](std::size_t restart, std::size_t) {
+    Random own = random.fork(restart);
+    results[restart] = lloyd(points, seed_centres(points, all, k, own), monitor);
+    monitor.advance(1);
+  });
+  return std::move(*std::ranges::min_element(results, {}, &KMeans::inertia));
+}
+
+}  // namespace manyview::cluster

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "data/labels.hpp"
+#include "data/table.hpp"
+
+namespace manyview::data {
+
+/// One numeric input taken from a view: a column, or "is this categorical column at `level`?".
+struct Pick {
+  static constexpr int numeric = -1;
+
+  std::uint32_t column = 0;
+  int level = numeric;
+
+  bool operator==(const Pick&) const = default;
+};
+
+using Picks = std::vector<Pick>;
+
+/// Every numeric column, and every level of each categorical one.
+[[nodiscard]] Picks all_picks(const ViewSchema& schema);
+
+/// Writes the picked values of a row to `out`; a missing value stays NaN.
+void read_picks(const Matrix& values, std::size_t row, const Picks& picks, float* out);
+
+/// The `count` picks whose class means differ most over `rows`, by the F statistic.
+[[nodiscard]] Picks most_telling(const Picks& picks, std::size_t count, const Matrix& values,
+                                 std::span<const std::size_t> rows, const Coded& labels);
+
+}  // namespace manyview::data

@@ -1,0 +1,89 @@
+#include "embed/encoder.hpp"
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+#include "base/team.hpp"
+#include "kernels/elementwise.hpp"
+
+namespace manyview::embed {
+namespace {
+
+Block zeroed(Buffer& buffer, std::size_t rows, std::size_t cols) {
+  const Block block = buffer.scratch(rows, cols);
+  for (std::size_t i = 0; i < rows; ++i) std::fill_n(block[i], kernels::padded(cols), 0.0F);
+  return block;
+}
+
+std::size_t specific_width(const Model& model) {
+  return model.views.size() * model.views.front().specific.outputs();
+}
+
+}  // namespace
+
+// Gives no rows when none of them has the view.
+Block Encoder::run(const nn::Network& network, std::size_t view, const data::Tables& tables,
+                   std::span<const std::size_t> rows) {
+  if (std::ranges::none_of(rows, [&](std::size_t row) { return tables[view].has(row); })) return {};
+  const data::Features& features = model_.views[view].features;
+  features.start(batch_, rows.size());
+  for (const std::size_t row : rows) features.append(tables, row, batch_);
+  return network.apply(batch_, workspace_);
+}
+
+Block Encoder::bottleneck(const data::Tables& tables, std::span<const std::size_t> rows,
+                          ConstBlock view_trust) {
+  const std::size_t dim = model_.dim();
+  const Block z = zeroed(result_, rows.size(), dim);
+  const Block total = zeroed(total_precision_, rows.size(), dim);
+  const Block precision = precision_.scratch(rows.size(), dim);
+  for (std::size_t v = 0; v < model_.views.size(); ++v) {
+    const Block output = run(model_.views[v].bottleneck, v, tables, rows);
+    kernels::apply(kernels::Function::capped_exp, output.col_slice(0, dim), precision);
+    for (std::size_t i = 0; i < output.rows; ++i) {
+      const float trust = view_trust.data == nullptr ? 1 : view_trust[i][v];
+      if (!tables[v].has(rows[i])) continue;
+      for (std::size_t j = 0; j < dim; ++j) {
+        z[i][j] += trust * precision[i][j] * output[i][dim + j];
+        total[i][j] += trust * precision[i][j];
+      }
+    }
+  }
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (std::size_t j = 0; j < dim; ++j) z[i][j] /= total[i][j] + 1e-30F;
+  }
+  return z;
+}
+
+Block Encoder::specific(const data::Tables& tables, std::span<const std::size_t> rows) {
+  const Block s = zeroed(result_, rows.size(), specific_width(model_));
+  for (std::size_t v = 0; v < model_.views.size(); ++v) {
+    const Block codes = run(model_.views[v].specific, v, tables, rows);
+    for (std::size_t i = 0; i < codes.rows; ++i) {
+      if (tables[v].has(rows[i])) std::ranges::copy(codes.row(i), s[i] + v * codes.cols);
+    }
+  }
+  return s;
+}
+
+Buffer encode(const Model& model, Representation which, const data::Tables& tables,
+              std::span<const std::size_t> rows, const Run& run) {
+  constexpr std::size_t chunk = 96;
+  const bool specific = which == Representation::specific;
+  const std::size_t width = specific ? specific_width(model) : model.dim();
+  require_memory(4.0 * static_cast<double>(rows.size() * width), "holding this embedding");
+  Buffer result(rows.size(), width);
+  Monitor monitor(run, "embedding", static_cast<double>(rows.size()));
+  Team team(std::min(thread_count(run), rows.size() / chunk + 1), &monitor);
+  std::vector encoders(team.size(), Encoder(model));
+  team.run_chunks(rows.size(), chunk, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+    const auto part = rows.subspan(begin, end - begin);
+    const Block out = specific ? encoders[worker].specific(tables, part)
+                               : encoders[worker].bottleneck(tables, part);
+    for (std::size_t i = 0; i < out.rows; ++i) std::ranges::copy(out.row(i), result[begin + i]);
+    monitor.advance(static_cast<double>(out.rows));
+  });
+  return result;
+}
+
+}  // namespace manyview::embed

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "data/features.hpp"
+#include "data/schema.hpp"
+#include "manyview/options.hpp"
+#include "nn/network.hpp"
+
+namespace manyview::embed {
+
+struct ViewNetworks {
+  data::Features features;
+  nn::Network specific;    ///< Gives the view's part of S.
+  nn::Network bottleneck;  ///< Gives p(z | x): first what decides its precision, then its mean.
+};
+
+struct Model {
+  data::Schema schema;
+  EmbedderOptions options;
+  std::vector<ViewNetworks> views;
+  std::vector<TrainingCurve> curves;
+
+  [[nodiscard]] std::size_t dim() const { return *options.dim; }
+  [[nodiscard]] static Model load(const store::Reader& in);
+};
+
+void save(const ViewNetworks& view, const store::Writer& out);
+void save(const Model& model, const store::Writer& out);
+
+}  // namespace manyview::embed

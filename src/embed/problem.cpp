@@ -1,0 +1,63 @@
+#include "embed/problem.hpp"
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+
+namespace manyview::embed {
+
+Problem::Problem(const data::TrainingData& training_data, Recipe filled_recipe)
+    : data(training_data), recipe(std::move(filled_recipe)) {
+  const std::size_t kept_a_row = 3 * *recipe.options.shared_dim + 2 * *recipe.options.dim +
+                                 data.schema.size() * recipe.code_dim;
+  double bytes = 4.0 * static_cast<double>(data.tables.front().present.size() * kept_a_row);
+  for (std::size_t v = 0; v < data.schema.size(); ++v) {
+    const auto scale = data.mostly_zeros[v] ? data::Scale::unit_rows : data::Scale::z_scores;
+    const data::Rows rows = data::rows_in_any(data.tables, {&v, 1}, data.rows);
+    features.push_back({{{v, data::Scaler::fit(scale, data.tables[v].values, rows,
+                                               data::all_picks(data.schema[v]))}}});
+    const nn::Shape shape{features[v].width(), recipe.options.hidden, 2 * *recipe.options.dim};
+    bytes += 2 * nn::learner_bytes(shape, batch_capacity(), features[v].is_sparse());
+  }
+  require_memory(bytes, "learning this embedding");
+}
+
+std::size_t Problem::batch_capacity() const {
+  return std::min(*recipe.options.batch_size, data.rows.size());
+}
+
+nn::Learner Problem::encoder(std::size_t view, std::size_t outputs, Random& random) const {
+  return {{features[view].width(), recipe.options.hidden, outputs},
+          batch_capacity(),
+          Random(random.bits())};
+}
+
+nn::Learner Problem::decoder(std::size_t inputs, std::size_t outputs, Random& random) const {
+  const std::vector mirrored(recipe.options.hidden.rbegin(), recipe.options.hidden.rend());
+  nn::Learner learner(
+      {.inputs = inputs, .hidden = mirrored, .outputs = outputs, .needs_input_gradient = true},
+      batch_capacity(), Random(random.bits()));
+  learner.input().reset(batch_capacity(), inputs);
+  return learner;
+}
+
+void Problem::gather(std::size_t view, std::span<const std::size_t> rows, data::Batch& batch,
+                     std::vector<std::size_t>& positions) const {
+  features[view].start(batch, batch_capacity());
+  positions.reserve(batch_capacity());
+  positions.clear();
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (!data.tables[view].has(rows[i])) continue;
+    features[view].append(data.tables, rows[i], batch);
+    positions.push_back(i);
+  }
+}
+
+void feed(nn::Learner& learner, ConstBlock rows) {
+  data::Batch& input = learner.input();
+  input.rows = 0;
+  for (std::size_t i = 0; i < rows.rows; ++i)
+    std::ranges::copy(rows.row(i), input.add_dense_row().begin());
+}
+
+}  // namespace manyview::embed

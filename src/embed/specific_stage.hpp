@@ -1,0 +1,27 @@
+#pragma once
+
+#include "embed/problem.hpp"
+
+namespace manyview::embed {
+
+/// S: one autoencoder a view.
+class SpecificStage {
+ public:
+  SpecificStage(const Problem& problem, Random random, Team& team);
+
+  /// One update. Returns the batch's mean loss.
+  double step(const nn::Step& step);
+
+  [[nodiscard]] std::span<nn::Learner> encoders() { return encoders_; }
+  [[nodiscard]] std::span<nn::Learner> decoders() { return decoders_; }
+
+ private:
+  const Problem& problem_;
+  Team& team_;
+  std::vector<nn::Learner> encoders_;
+  std::vector<nn::Learner> decoders_;
+  std::vector<std::vector<std::size_t>> positions_;
+  std::vector<double> errors_;
+};
+
+}  // namespace manyview::embed

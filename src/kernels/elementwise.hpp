@@ -1,0 +1,35 @@
+#pragma once
+
+#include "kernels/block.hpp"
+
+namespace manyview::kernels {
+
+enum class Function {
+  relu,
+  softplus,
+  capped_exp,  ///< exp(10 · tanh(x / 10))
+  exp,
+  log,
+};
+
+/// out = f(x), and slope = f′(x) unless `slope` is empty. `out` may be `x`.
+void apply(Function f, ConstBlock x, Block out, Block slope = {});
+
+/// Independent draws from N(0, 1), decided by `first_counter`.
+void fill_normal(Block out, std::uint32_t first_counter);
+
+/// x = clamp((x − centre) · gain, ±limit), and 0 for NaN.
+void standardise(float* x, const float* centre, const float* gain, float limit, std::size_t count);
+
+/// Ramp k of a column is clamp((x − starts[k]) · gains[k], 0, 1), and NaN for NaN.
+/// `ramps` writes ramp k at out + k · cols, and needs a line of slack after the last.
+void ramps(const float* x, ConstBlock starts, ConstBlock gains, float* out);
+void sum_of_ramps(const float* x, ConstBlock starts, ConstBlock gains, float* out);
+
+/// Σ aᵢ bᵢ, for any length: this one needs no padding.
+[[nodiscard]] float dot(std::span<const float> a, std::span<const float> b);
+
+/// y += factor · x, for any length.
+void add_scaled(std::span<float> y, float factor, std::span<const float> x);
+
+}  // namespace manyview::kernels

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/random.hpp"
+#include "base/team.hpp"
+#include "kernels/layer.hpp"
+#include "nn/network.hpp"
+#include "nn/sparse_columns.hpp"
+
+namespace manyview::nn {
+
+/// One or more hidden layers of Linear, BatchNorm, ReLU and dropout, then a Linear one.
+struct Shape {
+  std::size_t inputs = 0;
+  std::vector<std::size_t> hidden{};
+  std::size_t outputs = 0;
+  float dropout = 0;
+  bool needs_input_gradient = false;
+};
+
+/// Values that Adam moves, with its moments.
+struct Trainable {
+  Buffer value, mean, square;
+
+  Trainable(std::size_t rows, std::size_t cols)
+      : value(rows, cols), mean(rows, cols), square(rows, cols) {}
+  [[nodiscard]] kernels::Parameters all() { return {value, mean, square}; }
+};
+
+/// A network in training. A step fills `input`, calls `forward`, writes `output_gradient` and calls
+/// `backward`. Each layer is cut into pieces of units, and a piece does all its work on one core.
+class Learner {
+ public:
+  Learner(const Shape& shape, std::size_t batch_capacity, Random random);
+
+  [[nodiscard]] data::Batch& input() { return input_; }
+  [[nodiscard]] Block output() { return layers_.back().output.top(input_.rows); }
+  /// Its padding must stay zero.
+  [[nodiscard]] Block output_gradient() { return layers_.back().delta.top(input_.rows); }
+  [[nodiscard]] ConstBlock input_gradient() const { return input_gradient_.top(input_.rows); }
+
+  [[nodiscard]] Trainable& weights(std::size_t depth) { return layers_[depth].weights; }
+  /// Row 0 is the bias, or BatchNorm's shift; row 1 is BatchNorm's scale.
+  [[nodiscard]] Trainable& affine(std::size_t depth) { return layers_[depth].affine; }
+
+  /// The network for prediction. Throws if training diverged.
+  [[nodiscard]] Network freeze() const;
+
+  friend void forward(std::span<Learner> learners, Team& team);
+  friend void backward(std::span<Learner> learners, kernels::AdamStep step, Team& team);
+
+ private:
+  struct Stage {
+    Stage(std::size_t inputs, std::size_t outputs, std::size_t capacity, bool hidden);
+
+    Trainable weights;
+    Trainable affine;
+    Buffer affine_gradient;
+    Buffer moments;          // rows: the batch's mean and variance
+    Buffer running_moments;  // the same, averaged over recent batches
+    Buffer normalised;
+    Buffer output;
+    Buffer delta;
+    std::vector<Buffer> transposed;  // of each piece of `weights`' rows
+    std::uint32_t dropout_counter = 0;
+  };
+
+  [[nodiscard]] bool is_hidden(std::size_t depth) const { return depth + 1 < layers_.size(); }
+  [[nodiscard]] bool splits_rows(std::size_t depth) const;
+  [[nodiscard]] std::size_t forward_pieces(std::size_t depth) const;
+  [[nodiscard]] std::size_t backward_pieces(std::size_t depth) const;
+  [[nodiscard]] kernels::HiddenUnits units(std::size_t depth, std::size_t first);
+
+  void begin_step();
+  void forward_piece(std::size_t depth, std::size_t piece);
+  void backward_piece(std::size_t depth, std::size_t piece, kernels::AdamStep step);
+  void backward_hidden(std::size_t depth, std::size_t first, std::size_t count,
+                       kernels::AdamStep step);
+  void descend_first_layer(std::size_t first, std::size_t count, kernels::AdamStep step);
+  void track_moments(Stage& stage, std::size_t first, std::size_t count) const;
+
+  Shape shape_;
+  Random random_;
+  std::size_t steps_ = 0;
+  std::vector<Stage> layers_;
+  data::Batch input_;
+  SparseColumns input_columns_;
+  Buffer input_gradient_;
+};
+
+/// The learners have the same depth. One with an empty input is skipped.
+void forward(std::span<Learner> learners, Team& team);
+void backward(std::span<Learner> learners, kernels::AdamStep step, Team& team);
+
+/// More threads than this would only wait, on networks of the usual width.
+constexpr std::size_t useful_threads(std::size_t networks) { return 4 * networks; }
+
+/// The bytes that a `Learner` of this shape takes.
+[[nodiscard]] double learner_bytes(const Shape& shape, std::size_t batch_capacity, bool sparse);
+
+[[noreturn]] void throw_diverged();
+
+}  // namespace manyview::nn

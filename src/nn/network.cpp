@@ -1,0 +1,47 @@
+#include "nn/network.hpp"
+
+namespace manyview::nn {
+
+void multiply(const data::Batch& input, ConstBlock weights, Block out, kernels::Finish finish) {
+  if (input.is_sparse) {
+    kernels::multiply_sparse(input.sparse.block(), weights, out, finish);
+  } else {
+    kernels::multiply(input.block(), weights, out, finish);
+  }
+}
+
+Block Network::apply(const data::Batch& input, Workspace& workspace) const {
+  Block values;
+  for (std::size_t depth = 0; depth < layers.size(); ++depth) {
+    const Layer& layer = layers[depth];
+    const Block out = workspace[depth % 2].scratch(input.rows, layer.weights.cols());
+    const kernels::Finish finish{.bias = layer.bias[0], .relu = depth + 1 < layers.size()};
+    if (depth == 0) {
+      multiply(input, layer.weights, out, finish);
+    } else {
+      kernels::multiply(values, layer.weights, out, finish);
+    }
+    values = out;
+  }
+  return values;
+}
+
+void save(const Layer& layer, const store::Writer& out) {
+  out.tensor("weights", layer.weights);
+  out.tensor("bias", layer.bias);
+}
+
+void save(const Network& network, const store::Writer& out) { out.list("layer", network.layers); }
+
+Network Network::load(const store::Reader& in, std::size_t inputs, std::size_t outputs) {
+  Network network{in.list("layer", [&](const store::Reader& layer) {
+    Buffer weights = layer.tensor("weights");
+    layer.require(weights.rows() == inputs, "weights");
+    inputs = weights.cols();
+    return Layer{std::move(weights), layer.tensor("bias", 1, inputs)};
+  })};
+  in.require(!network.layers.empty() && network.outputs() == outputs, "layer");
+  return network;
+}
+
+}  // namespace manyview::nn

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "data/batch.hpp"
+#include "kernels/product.hpp"
+#include "store/archive.hpp"
+
+namespace manyview::nn {
+
+struct Layer {
+  Buffer weights;  ///< One row for each input.
+  Buffer bias;     ///< One row.
+};
+
+/// A trained network, with BatchNorm folded into its weights and ReLU between its layers.
+struct Network {
+  using Workspace = std::array<Buffer, 2>;
+
+  std::vector<Layer> layers;
+
+  [[nodiscard]] std::size_t outputs() const { return layers.back().weights.cols(); }
+
+  /// The result lies in `workspace`, which allocates only to grow.
+  [[nodiscard]] Block apply(const data::Batch& input, Workspace& workspace) const;
+
+  [[nodiscard]] static Network load(const store::Reader& in, std::size_t inputs,
+                                    std::size_t outputs);
+};
+
+void save(const Layer& layer, const store::Writer& out);
+void save(const Network& network, const store::Writer& out);
+
+/// out = input · weights, for a dense or a sparse batch.
+void multiply(const data::Batch& input, ConstBlock weights, Block out, kernels::Finish finish = {});
+
+}  // namespace manyview::nn
