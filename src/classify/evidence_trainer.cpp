@@ -16,7 +16,11 @@ EvidenceTrainer::EvidenceTrainer(const Problem& problem, const Recipe& recipe,
   const std::size_t capacity = std::min(*recipe.options.batch_size, problem.labelled.size());
   double bytes = 0;
   for (data::Features& features : inputs) {
-    const nn::Shape shape{features.width(), recipe.options.hidden, classes, recipe.dropout};
+    const nn::Shape shape{.inputs = features.width(),
+                          .hidden = recipe.options.hidden,
+                          .outputs = classes,
+                          .batch_norm = true,
+                          .dropout = recipe.dropout};
     bytes += nn::learner_bytes(shape, capacity, features.is_sparse());
     require_memory(bytes, "training these networks");
     learners_.emplace_back(shape, capacity, Random(random_.bits()));

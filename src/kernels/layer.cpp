@@ -91,6 +91,14 @@ void activate_backward(Block delta, ConstBlock normalised, ConstBlock out, Hidde
   }
 }
 
+void relu_backward(Block delta, ConstBlock out) {
+  for (std::size_t row = 0; row < delta.rows; ++row) {
+    for (std::size_t col = 0; col < padded(delta.cols); col += lanes) {
+      store(passed(delta[row] + col, out[row] + col), delta[row] + col);
+    }
+  }
+}
+
 void column_sums(ConstBlock x, float* sums) {
   std::fill_n(sums, padded(x.cols), 0.0F);
   for (std::size_t row = 0; row < x.rows; ++row) {
@@ -125,6 +133,9 @@ void activate_backward(Block delta, ConstBlock normalised, ConstBlock out, Hidde
   HWY_DYNAMIC_DISPATCH(activate_backward)
   (delta, normalised, out, units, scale_gradient, shift_gradient);
 }
+
+HWY_EXPORT(relu_backward);
+void relu_backward(Block delta, ConstBlock out) { HWY_DYNAMIC_DISPATCH(relu_backward)(delta, out); }
 
 HWY_EXPORT(column_sums);
 void column_sums(ConstBlock x, float* sums) { HWY_DYNAMIC_DISPATCH(column_sums)(x, sums); }

@@ -23,6 +23,9 @@ void activate(Block x, HiddenUnits units, std::uint32_t first_counter, Block out
 void activate_backward(Block delta, ConstBlock normalised, ConstBlock out, HiddenUnits units,
                        float* scale_gradient, float* shift_gradient);
 
+/// Zeroes `delta` where a plain ReLU gave 0.
+void relu_backward(Block delta, ConstBlock out);
+
 void column_sums(ConstBlock x, float* sums);
 
 void adam_update(ConstBlock gradient, Parameters parameters, AdamStep step);

@@ -38,13 +38,14 @@ void run_pieces(std::span<Learner> learners, Team& team, const Count& count, con
 
 }  // namespace
 
-Learner::Stage::Stage(std::size_t inputs, std::size_t outputs, std::size_t capacity, bool hidden)
+Learner::Stage::Stage(std::size_t inputs, std::size_t outputs, std::size_t capacity,
+                      bool batch_norm)
     : weights(inputs, outputs),
       affine(2, outputs),
       affine_gradient(2, outputs),
       moments(2, outputs),
       running_moments(2, outputs),
-      normalised(hidden ? capacity : 0, outputs),
+      normalised(batch_norm ? capacity : 0, outputs),
       output(capacity, outputs),
       delta(capacity, outputs) {
   std::ranges::fill(affine.value.row(1), 1.0F);
@@ -59,7 +60,8 @@ Learner::Learner(const Shape& shape, std::size_t batch_capacity, Random random)
   for (std::size_t depth = 0; depth <= shape.hidden.size(); ++depth) {
     const bool hidden = depth < shape.hidden.size();
     const std::size_t outputs = hidden ? shape.hidden[depth] : shape.outputs;
-    Stage& stage = layers_.emplace_back(inputs, outputs, batch_capacity, hidden);
+    Stage& stage =
+        layers_.emplace_back(inputs, outputs, batch_capacity, hidden && shape.batch_norm);
     const float bound = 1 / std::sqrt(static_cast<float>(inputs));  // as in PyTorch
     for (std::size_t row = 0; row < inputs; ++row) {
       for (float& weight : stage.weights.value.row(row))
@@ -113,14 +115,15 @@ void Learner::forward_piece(std::size_t depth, std::size_t piece) {
   const ConstBlock weights = stage.weights.value.all().col_slice(first, count);
   const Block output = stage.output.top(rows).col_slice(first, count);
   const Block product =
-      is_hidden(depth) ? stage.normalised.top(rows).col_slice(first, count) : output;
-  const kernels::Finish finish{.bias = is_hidden(depth) ? nullptr : stage.affine.value[0] + first};
+      is_normalised(depth) ? stage.normalised.top(rows).col_slice(first, count) : output;
+  kernels::Finish finish;
+  if (!is_normalised(depth)) finish = {stage.affine.value[0] + first, is_hidden(depth)};
   if (depth == 0) {
     multiply(input_, weights, product, finish);
   } else {
     kernels::multiply(layers_[depth - 1].output.top(rows), weights, product, finish);
   }
-  if (!is_hidden(depth)) return;
+  if (!is_normalised(depth)) return;
   kernels::activate(product, units(depth, first),
                     stage.dropout_counter + static_cast<std::uint32_t>(first), output);
   track_moments(stage, first, count);
@@ -152,10 +155,7 @@ void Learner::backward_piece(std::size_t depth, std::size_t piece, kernels::Adam
   kernels::transpose(weights.value, transposed);
   kernels::multiply(delta, transposed, input_delta.top(rows).col_slice(first, count));
   kernels::descend(input.col_slice(first, count), delta, weights, step);
-  if (!is_hidden(depth) && piece == 0) {
-    kernels::column_sums(delta, stage.affine_gradient[0]);
-    kernels::adam_update(stage.affine_gradient.top(1), stage.affine.all(), step);
-  }
+  if (!is_hidden(depth) && piece == 0) descend_bias(depth, 0, delta.cols, step);
   if (depth > 0) backward_hidden(depth - 1, first, count, step);
 }
 
@@ -165,11 +165,24 @@ void Learner::backward_hidden(std::size_t depth, std::size_t first, std::size_t 
   const auto piece = [&](Buffer& buffer) {
     return buffer.top(input_.rows).col_slice(first, count);
   };
-  const Block gradient = stage.affine_gradient.all().col_slice(first, count);
-  kernels::activate_backward(piece(stage.delta), piece(stage.normalised), piece(stage.output),
-                             units(depth, first), gradient[1], gradient[0]);
-  kernels::adam_update(gradient, stage.affine.all().col_slice(first, count), step);
+  if (shape_.batch_norm) {
+    const Block gradient = stage.affine_gradient.all().col_slice(first, count);
+    kernels::activate_backward(piece(stage.delta), piece(stage.normalised), piece(stage.output),
+                               units(depth, first), gradient[1], gradient[0]);
+    kernels::adam_update(gradient, stage.affine.all().col_slice(first, count), step);
+  } else {
+    kernels::relu_backward(piece(stage.delta), piece(stage.output));
+    descend_bias(depth, first, count, step);
+  }
   if (depth == 0 && !shape_.needs_input_gradient) descend_first_layer(first, count, step);
+}
+
+void Learner::descend_bias(std::size_t depth, std::size_t first, std::size_t count,
+                           kernels::AdamStep step) {
+  Stage& stage = layers_[depth];
+  const Block gradient = stage.affine_gradient.top(1).col_slice(first, count);
+  kernels::column_sums(stage.delta.top(input_.rows).col_slice(first, count), gradient[0]);
+  kernels::adam_update(gradient, stage.affine.all().col_slice(first, count), step);
 }
 
 void Learner::descend_first_layer(std::size_t first, std::size_t count, kernels::AdamStep step) {
@@ -208,7 +221,7 @@ Network Learner::freeze() const {
     Layer& layer = network.layers.emplace_back(Layer{stage.weights.value, Buffer(1, outputs)});
     std::vector<float> gains(outputs, 1);
     for (std::size_t i = 0; i < outputs; ++i) {
-      if (is_hidden(depth)) {
+      if (is_normalised(depth)) {
         gains[i] = stage.affine.value[1][i] /
                    std::sqrt(stage.running_moments[1][i] + kernels::norm_epsilon);
       }

@@ -11,12 +11,13 @@
 
 namespace manyview::nn {
 
-/// One or more hidden layers of Linear, BatchNorm, ReLU and dropout, then a Linear one.
+/// One or more hidden layers of Linear, optional BatchNorm, and ReLU; then a Linear one.
 struct Shape {
   std::size_t inputs = 0;
   std::vector<std::size_t> hidden{};
   std::size_t outputs = 0;
-  float dropout = 0;
+  bool batch_norm = false;
+  float dropout = 0;  ///< Only with BatchNorm.
   bool needs_input_gradient = false;
 };
 
@@ -53,7 +54,7 @@ class Learner {
 
  private:
   struct Stage {
-    Stage(std::size_t inputs, std::size_t outputs, std::size_t capacity, bool hidden);
+    Stage(std::size_t inputs, std::size_t outputs, std::size_t capacity, bool batch_norm);
 
     Trainable weights;
     Trainable affine;
@@ -68,6 +69,9 @@ class Learner {
   };
 
   [[nodiscard]] bool is_hidden(std::size_t depth) const { return depth + 1 < layers_.size(); }
+  [[nodiscard]] bool is_normalised(std::size_t depth) const {
+    return shape_.batch_norm && is_hidden(depth);
+  }
   [[nodiscard]] bool splits_rows(std::size_t depth) const;
   [[nodiscard]] std::size_t forward_pieces(std::size_t depth) const;
   [[nodiscard]] std::size_t backward_pieces(std::size_t depth) const;
@@ -78,6 +82,8 @@ class Learner {
   void backward_piece(std::size_t depth, std::size_t piece, kernels::AdamStep step);
   void backward_hidden(std::size_t depth, std::size_t first, std::size_t count,
                        kernels::AdamStep step);
+  void descend_bias(std::size_t depth, std::size_t first, std::size_t count,
+                    kernels::AdamStep step);
   void descend_first_layer(std::size_t first, std::size_t count, kernels::AdamStep step);
   void track_moments(Stage& stage, std::size_t first, std::size_t count) const;
 
