@@ -107,7 +107,7 @@ void Matrix::read_row(std::size_t row, std::span<float> out) const {
   } else if (storage_->reader) {
     storage_->reader(stored, out);
   } else {
-    std::ranges::copy(storage_->dense.subspan(stored * cols_, cols_), out.begin());
+    std::copy_n(storage_->dense.data() + stored * cols_, cols_, out.data());
   }
 }
 

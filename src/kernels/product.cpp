@@ -166,6 +166,32 @@ void descend_sparse(SparseBlock by_column, const std::uint32_t* used, ConstBlock
   }
 }
 
+void transpose(ConstBlock in, Block out) {
+  std::size_t col = 0;
+#if HWY_TARGET != HWY_SCALAR
+  const hn::FixedTag<float, 4> four;
+  for (; col + 4 <= in.cols && in.rows % 4 == 0; col += 4) {
+    for (std::size_t row = 0; row < in.rows; row += 4) {
+      hn::Vec<decltype(four)> x[4];
+      for (std::size_t i = 0; i < 4; ++i) x[i] = hn::LoadU(four, in[row + i] + col);
+      for (std::size_t half = 0; half < 2; ++half) {
+        const auto even = half == 0 ? hn::InterleaveLower(four, x[0], x[2])
+                                    : hn::InterleaveUpper(four, x[0], x[2]);
+        const auto odd = half == 0 ? hn::InterleaveLower(four, x[1], x[3])
+                                   : hn::InterleaveUpper(four, x[1], x[3]);
+        hn::StoreU(hn::InterleaveLower(four, even, odd), four, out[col + 2 * half] + row);
+        hn::StoreU(hn::InterleaveUpper(four, even, odd), four, out[col + 2 * half + 1] + row);
+      }
+    }
+  }
+#endif
+  for (; col < in.cols; ++col) {
+    for (std::size_t row = 0; row < in.rows; ++row) out[col][row] = in[row][col];
+  }
+  for (std::size_t i = 0; i < in.cols; ++i)
+    std::fill(out[i] + in.rows, out[i] + padded(in.rows), 0.0F);
+}
+
 }  // namespace manyview::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -198,13 +224,8 @@ void descend_sparse(SparseBlock by_column, const std::uint32_t* used, ConstBlock
   HWY_DYNAMIC_DISPATCH(descend_sparse)(by_column, used, delta, weights, step);
 }
 
-void transpose(ConstBlock in, Block out) {
-  for (std::size_t col = 0; col < in.cols; ++col) {
-    float* to = out[col];
-    for (std::size_t row = 0; row < in.rows; ++row) to[row] = in[row][col];
-    std::fill(to + in.rows, to + padded(in.rows), 0.0F);
-  }
-}
+HWY_EXPORT(transpose);
+void transpose(ConstBlock in, Block out) { HWY_DYNAMIC_DISPATCH(transpose)(in, out); }
 
 }  // namespace manyview::kernels
 #endif
