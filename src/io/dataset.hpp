@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "io/table_options.hpp"
+#include "io/texts.hpp"
+#include "manyview/error.hpp"
+#include "manyview/run.hpp"
+#include "manyview/view.hpp"
+
+namespace manyview::io {
+
+enum class LabelUse {
+  ignored,   ///< A bundle's labels are not read.
+  optional,  ///< They are read when it has exactly one vector that fits.
+  classes,   ///< Labels must be there, and be a classification target.
+};
+
+/// Files that describe the same samples, and how to read them.
+struct Request {
+  std::vector<std::string> views{};  ///< Each is `[name=]path[:variable]`.
+  std::string labels{};              ///< `path[:variable]`, or empty.
+  std::string label_column{};
+  std::string groups{};  ///< `path[:variable]`, or empty.
+  LabelUse label_use = LabelUse::ignored;
+  /// By the name of a view, or "labels" or "groups". The entry "" serves every table.
+  std::map<std::string, TableOptions> tables{};
+  /// The views of the model that the data are for; empty in training.
+  std::vector<ViewSchema> model{};
+};
+
+/// The files are each sound, and their rows cannot be matched.
+class JoinError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// Where a view came from.
+struct Origin {
+  std::string file{};
+  std::optional<std::string> id_column{};  ///< Its header, or "" for IDs that have none.
+};
+
+/// Views, labels and groups with one row for each sample, in order of first appearance.
+struct Dataset {
+  Views views{};
+  std::vector<Origin> origins{};  ///< One for each view.
+  Texts ids{};                    ///< Empty when no file has IDs.
+  Labels labels{};                ///< Empty when there are none.
+  std::string labels_file{};
+  Labels groups{};
+
+  [[nodiscard]] std::size_t samples() const { return views.at(0).values.rows(); }
+
+  /// A sample's ID, or its row number from 1.
+  [[nodiscard]] std::string id(std::size_t sample) const {
+    return ids.empty() ? std::to_string(sample + 1) : std::string(ids[sample]);
+  }
+};
+
+[[nodiscard]] Dataset read_dataset(const Request& request, const Run& run = {});
+
+}  // namespace manyview::io

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstddef>
+
+#include "base/limits.hpp"
+
+namespace manyview::limits {
+inline constexpr std::size_t line_bytes = std::size_t{256} << 20;
+inline constexpr std::size_t unpacked_bytes = std::size_t{64} << 30;  // of a .gz, or a .npz's array
+}  // namespace manyview::limits

@@ -1,0 +1,139 @@
+#include <matio.h>
+
+#include <bit>
+
+#include "base/limits.hpp"
+#include "base/messages.hpp"
+#include "io/formats.hpp"
+
+namespace manyview::io {
+namespace {
+
+using Variable = std::shared_ptr<matvar_t>;
+
+// matio would print its complaints, and often goes on after them with half-read values.
+thread_local bool matio_complained = false;
+
+void record_complaint(int level, char* /*message*/) {
+  matio_complained |= level <= MATIO_LOG_LEVEL_CRITICAL;
+}
+
+[[noreturn]] void refuse_damaged(const std::string& where) {
+  refuse("{} is damaged or cut off; save or copy it again", where);
+}
+
+/// Walks the tags of a version 5 file, since matio cannot tell a cut-off variable, which is a
+/// fault, from stray bytes after the last one, which published files do have.
+std::size_t count_variables(const std::string& path) {
+  const Bytes file = map_file(path);
+  constexpr std::size_t header = 128;
+  constexpr bool little = std::endian::native == std::endian::little;
+  const Element word{
+      .kind = 'u', .size = 4, .swapped = (file.view.at(header - 2) == 'I') != little};
+  std::size_t count = 0;
+  for (std::size_t at = header; at + 8 <= file.view.size(); ++count) {
+    double tag[2];
+    word.read(file.view.data() + at, 1, tag);
+    if (tag[0] != double{MAT_T_MATRIX} && tag[0] != double{MAT_T_COMPRESSED}) break;
+    at += 8 + static_cast<std::size_t>(tag[1]);
+    if (at > file.view.size()) refuse_damaged(path);
+  }
+  return count;
+}
+
+Element element_of(matio_types type) {
+  const bool is_float = type == MAT_T_DOUBLE || type == MAT_T_SINGLE;
+  const bool is_signed =
+      type == MAT_T_INT8 || type == MAT_T_INT16 || type == MAT_T_INT32 || type == MAT_T_INT64;
+  return {.kind = is_float ? 'f' : is_signed ? 'i' : 'u', .size = Mat_SizeOf(type)};
+}
+
+Array sparse_array(const matvar_t& variable, const std::string& where) {
+  const auto& sparse = *static_cast<const mat_sparse_t*>(variable.data);
+  const std::size_t cols = variable.dims[1];
+  if (sparse.njc != cols + 1) refuse_damaged(where);
+  const Element element = element_of(variable.data_type);
+  SparseBuilder builder(where, variable.dims[0], cols);
+  for (std::size_t column = 0; column < cols; ++column) {
+    for (std::size_t i = sparse.jc[column]; i < sparse.jc[column + 1]; ++i) {
+      if (i >= sparse.nir || i >= sparse.ndata) refuse_damaged(where);
+      double value = 0;
+      element.read(static_cast<const char*>(sparse.data) + i * element.size, 1, {&value, 1});
+      builder.add(sparse.ir[i], column, value);
+    }
+  }
+  return std::move(builder).finish();
+}
+
+Array dense_array(const matvar_t& variable, const Variable& owner, const std::string& where) {
+  const Array array{.where = where,
+                    .rows = variable.dims[0],
+                    .cols = variable.dims[1],
+                    .bytes = {{static_cast<const char*>(variable.data), variable.nbytes}, owner},
+                    .element = element_of(variable.data_type),
+                    .column_major = true};
+  if (!array.element.is_number() ||
+      variable.nbytes / array.element.size / array.rows < array.cols) {
+    refuse_damaged(where);
+  }
+  return array;
+}
+
+struct Collector {
+  const std::string& path;
+  const Run& run;
+  std::vector<Array> arrays{};
+
+  void collect(matvar_t* variable, const Variable& owner, const std::string& name) {
+    if (variable == nullptr || variable->data == nullptr || variable->rank < 2) return;
+    std::size_t count = 1;
+    for (int axis = 0; axis < variable->rank; ++axis) count *= variable->dims[axis];
+    const matio_classes type = variable->class_type;
+    if (type == MAT_C_CELL) {
+      for (int i = 0; std::cmp_less(i, count); ++i) {
+        collect(Mat_VarGetCell(variable, i), owner, fmt::format("{}{}", name, i + 1));
+      }
+    } else if (type == MAT_C_STRUCT && count == 1) {
+      for (unsigned i = 0; i < Mat_VarGetNumberOfFields(variable); ++i) {
+        collect(Mat_VarGetStructFieldByIndex(variable, i, 0), owner,
+                fmt::format("{}.{}", name, Mat_VarGetStructFieldnames(variable)[i]));
+      }
+    } else if (type >= MAT_C_SPARSE && type <= MAT_C_UINT64 && count > 0) {
+      const std::string where = fmt::format("{}:{}", path, name);
+      if (variable->rank > 2 || variable->isComplex != 0) {
+        warn(run, "left out: {} is complex or has more than two dimensions", where);
+        return;
+      }
+      arrays.push_back(type == MAT_C_SPARSE ? sparse_array(*variable, where)
+                                            : dense_array(*variable, owner, where));
+      arrays.back().name = name;
+    }
+  }
+};
+
+}  // namespace
+
+std::vector<Array> read_mat(const std::string& path, const Run& run) {
+  (void)map_file(path);  // names the reason when the file cannot be read
+  Mat_LogInitFunc("manyview", record_complaint);
+  const std::unique_ptr<mat_t, decltype(&Mat_Close)> file(Mat_Open(path.c_str(), MAT_ACC_RDONLY),
+                                                          Mat_Close);
+  if (!file) refuse("{} is not a MATLAB file, or is cut off; save it again with -v7", path);
+  const bool counted = Mat_GetVersion(file.get()) == MAT_FT_MAT5;
+  const std::size_t count = counted ? count_variables(path) : SIZE_MAX;
+
+  Collector collector{path, run};
+  for (std::size_t i = 0; i < count; ++i) {
+    matio_complained = false;
+    const Variable variable(Mat_VarReadNext(file.get()), Mat_VarFree);
+    if (matio_complained || (!variable && counted)) refuse_damaged(path);
+    if (!variable) break;
+    // MATLAB keeps the state of its objects in a variable without a name.
+    if (variable->name != nullptr && *variable->name != '\0') {
+      collector.collect(variable.get(), variable, variable->name);
+    }
+  }
+  return std::move(collector.arrays);
+}
+
+}  // namespace manyview::io

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <string>
+
+namespace manyview::io {
+
+using Names = std::set<std::string, std::less<>>;
+
+/// How to read one table. What is left empty is worked out from the file.
+struct TableOptions {
+  std::optional<char> separator{};
+  std::optional<char> decimal{};
+  std::optional<std::size_t> skip_rows{};
+  std::optional<bool> header{};
+  std::optional<std::string> id_column{};  ///< A name, a position from 1, or "none".
+  std::optional<bool> transpose{};
+  Names text_columns{};  ///< Kept as they are spelled, even where they hold numbers.
+  bool all_text = false;
+  Names model_columns{};  ///< The features of the model that the table is for, if any.
+};
+
+}  // namespace manyview::io
