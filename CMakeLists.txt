@@ -25,6 +25,11 @@ add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
 
 add_subdirectory(src)
 
+if(MANYVIEW_BUILD_CLI)
+  add_subdirectory(src/io)
+  add_subdirectory(cli)
+endif()
+
 if(MANYVIEW_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

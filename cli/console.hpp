@@ -1,0 +1,66 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "manyview/run.hpp"
+
+namespace manyview::cli {
+
+inline constexpr int exit_interrupted = 130;
+
+/// Makes Ctrl-C cancel the work, and a closed pipe or a file size limit an error of the write.
+void handle_signals();
+
+/// While one lives, Ctrl-C ends the process at once: for waits that leave nothing to clean up.
+struct ExitOnInterrupt {
+  ExitOnInterrupt();
+  ExitOnInterrupt(const ExitOnInterrupt&) = delete;
+  ExitOnInterrupt& operator=(const ExitOnInterrupt&) = delete;
+  ~ExitOnInterrupt();
+};
+
+/// Writes a result to standard output, and throws if that fails.
+void print(std::string_view text);
+
+void print_error(std::string_view text);
+
+/// Lines of cells as aligned text: the first column to the left, numbers to the right.
+[[nodiscard]] std::string format_table(const std::vector<std::vector<std::string>>& rows);
+
+/// Everything that goes to standard error while a command works.
+class Console {
+ public:
+  Console() = default;
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console() { clear_bar(); }
+
+  /// Shows the library's progress and messages here, and cancels it after Ctrl-C.
+  [[nodiscard]] Run run();
+
+  /// Prints whole lines, unless `quiet`.
+  void say(std::string_view text);
+
+  /// Takes the progress bar off the terminal, before something else is printed there.
+  void clear_bar();
+
+  bool quiet = false;
+  std::size_t threads = 0;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void show(const Progress& progress);
+
+  std::string stage_;
+  Clock::time_point stage_start_;
+  Clock::time_point last_shown_ = Clock::now();
+  double fraction_shown_ = 0;
+  bool bar_visible_ = false;
+};
+
+}  // namespace manyview::cli

@@ -1,0 +1,78 @@
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <fstream>
+
+#include "base/messages.hpp"
+#include "data_command.hpp"
+#include "describe.hpp"
+
+namespace manyview::cli {
+namespace {
+
+// A safetensors file starts with the length of its JSON header, in 8 bytes.
+bool is_model(const std::string& path) {
+  std::error_code ignored;
+  std::array<char, 9> start{};
+  if (!std::filesystem::is_regular_file(path, ignored)) return false;  // a pipe reads only once
+  std::ifstream(path, std::ios::binary).read(start.data(), start.size());
+  return path.ends_with(".safetensors") || (start[7] == 0 && start[8] == '{');
+}
+
+class Inspect : public DataCommand {
+ public:
+  Inspect()
+      : DataCommand(
+            "inspect", "Describe data or model files, without training",
+            {"genes.csv lipids.csv --labels labels.csv", "handwritten.mat", "model --json"}) {
+    add("", {{"FILES", "PATH...", "Models, and views as the other commands take them",
+              [this](const std::string& text) {
+                (is_model(text) ? models_ : request_.views).push_back(text);
+              },
+              true, true}});
+    add_labels("Also describe these labels");
+    add_common_options();
+  }
+
+  void run() override {
+    const ExitOnInterrupt nothing_is_written;
+    for (const std::string& path : models_) {
+      const std::string text = describe(load(path), style());
+      show(json_ ? text : fmt::format("{}: {}", path, text));
+    }
+    if (request_.views.empty()) return;
+    request_.label_use = io::LabelUse::optional;
+    try {
+      show_data(request_, console_.run());
+    } catch (const io::JoinError& error) {
+      // Files that do not belong together can still be described, each alone.
+      if (!request_.labels.empty()) throw;
+      warn(console_.run(), "{}", error.what());
+      for (const std::string& view : request_.views) {
+        io::Request alone = request_;
+        alone.views = {view};
+        show_data(alone, {});
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] Style style() const { return json_ ? Style::json : Style::text; }
+
+  void show_data(const io::Request& request, const Run& run) {
+    show(describe(io::read_dataset(request, run), style()));
+  }
+
+  void show(const std::string& description) {
+    console_.clear_bar();
+    print(json_ ? description + "\n" : description);
+  }
+
+  std::vector<std::string> models_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> inspect_command() { return std::make_unique<Inspect>(); }
+
+}  // namespace manyview::cli

@@ -1,0 +1,28 @@
+#include <array>
+#include <new>
+
+#include "command.hpp"
+#include "console.hpp"
+#include "manyview/error.hpp"
+
+int main(int argc, char** argv) {
+  using namespace manyview;
+  using namespace manyview::cli;
+  handle_signals();
+  try {
+    const std::array commands = {train_command(), predict_command(), embed_command(),
+                                 cluster_command(), inspect_command()};
+    if (Command* command = parse(argc, argv, commands)) command->run();
+    return 0;
+  } catch (const Cancelled&) {
+    return exit_interrupted;
+  } catch (const InputError& error) {
+    print_error(error.what());
+    return 2;
+  } catch (const std::bad_alloc&) {
+    print_error("out of memory; use fewer rows, columns or --threads, or a larger machine");
+  } catch (const std::exception& error) {
+    print_error(error.what());
+  }
+  return 1;
+}
