@@ -52,9 +52,10 @@ Buffer probabilities_of(const Tally& tallied, std::span<const float> prior, floa
 
 void to_opinions(ConstBlock evidence, std::span<const float> prior, Block opinions) {
   for (std::size_t i = 0; i < evidence.rows; ++i) {
-    const float share = 0.98F / (sum_of(evidence.row(i)) + static_cast<float>(prior.size()));
+    const float share =
+        (1 - opinion_floor) / (sum_of(evidence.row(i)) + static_cast<float>(prior.size()));
     for (std::size_t k = 0; k < prior.size(); ++k) {
-      opinions[i][k] = share * (evidence[i][k] + 1) / prior[k] + 0.02F;
+      opinions[i][k] = share * (evidence[i][k] + 1) / prior[k] + opinion_floor;
     }
   }
   kernels::apply(kernels::Function::log, opinions.top(evidence.rows), opinions);

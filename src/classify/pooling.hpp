@@ -12,6 +12,8 @@
 // The root gives back some of the confidence that left with the missing experts.
 namespace manyview::classify {
 
+inline constexpr float opinion_floor = 0.02F;
+
 /// Turns each row of evidence into an opinion, ln(0.98 p / prior + 0.02) with p = α / S.
 /// The floor keeps one sure expert from vetoing a class.
 void to_opinions(ConstBlock evidence, std::span<const float> prior, Block opinions);

@@ -86,16 +86,17 @@ void descend(const Affinities& p, float exaggeration, Points& points, Points& ve
 
 }  // namespace
 
-Map make_map(const Matrix& embedding, const data::Coded& groups, Random random, const Run& run) {
+Map make_map(const Embedder& embedder, const Views& views, const data::Coded& groups,
+             const Run& run) {
+  Random random(embedder.options().seed);
   const data::Rows rows =
-      data::sample_rows(data::row_range(0, embedding.rows()), most_points, random.fork(0));
+      data::sample_rows(data::row_range(0, groups.codes.size()), most_points, random.fork(0));
   Map map{.groups = groups.names, .points = {}};
   for (const std::size_t row : rows) {
     map.points.push_back({0.01F * random.normal(), 0.01F * random.normal(), groups.codes[row]});
   }
-  if (rows.size() < 2) return map;
   Monitor monitor(run, "drawing the map", steps);
-  const Affinities p = affinities(embedding.select_rows(rows));
+  const Affinities p = affinities(embedder.embed(data::select_rows(views, rows), {run.threads}));
   Points velocities(rows.size());
   for (int step = 0; step < steps; ++step) {
     descend(p, step < exaggerated_steps ? 4 : 1, map.points, velocities);

@@ -3,10 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "base/random.hpp"
 #include "data/labels.hpp"
-#include "manyview/matrix.hpp"
-#include "manyview/run.hpp"
+#include "manyview/embedder.hpp"
 
 namespace manyview::evaluate {
 
@@ -22,8 +20,8 @@ struct Map {
   std::vector<Point> points;
 };
 
-/// t-SNE of at most 800 rows. `groups` only colours them.
-[[nodiscard]] Map make_map(const Matrix& embedding, const data::Coded& groups, Random random,
+/// t-SNE of the embedding of at most 800 rows. `groups` only colours them.
+[[nodiscard]] Map make_map(const Embedder& embedder, const Views& views, const data::Coded& groups,
                            const Run& run);
 
 }  // namespace manyview::evaluate

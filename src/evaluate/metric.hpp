@@ -32,6 +32,8 @@ struct Mean {
     count += weight;
   }
 
+  [[nodiscard]] std::optional<double> value() const { return as({}).value; }
+
   [[nodiscard]] Metric as(std::string_view name, std::string_view why_undefined = {}) const {
     return ratio(name, sum, count, why_undefined);
   }

@@ -25,7 +25,7 @@ Score average(std::span<const Metrics> runs, std::size_t at) {
   for (const Metrics& run : runs) {
     if (run[at].value) mean.add(*run[at].value);
   }
-  Score score{.name = std::string(first.name), .value = mean.as(first.name).value};
+  Score score{.name = std::string(first.name), .value = mean.value()};
   if (!score.value) score.why_undefined = first.why_undefined;
   if (mean.count < 2) return score;
   double squares = 0;

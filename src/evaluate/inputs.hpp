@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+#include "data/schema.hpp"
+#include "evaluate/trainings.hpp"
+#include "manyview/evaluate.hpp"
+
+namespace manyview::evaluate {
+
+/// Refuses labels or groups that are neither empty nor one for each row.
+void require_none_or_all(const Labels& texts, std::size_t rows, std::string_view what);
+
+/// Checks all rows before any is split off, so that an error gives the caller's own row number.
+[[nodiscard]] data::TrainingData check_call(const Views& views, const Labels& labels,
+                                            const Labels& groups, const EvaluationOptions& options,
+                                            Trainings& trainings);
+
+/// The texts of these rows, or none when `texts` is empty.
+[[nodiscard]] Labels select(const Labels& texts, const data::Rows& rows);
+
+}  // namespace manyview::evaluate
