@@ -27,6 +27,7 @@ add_subdirectory(src)
 
 if(MANYVIEW_BUILD_CLI)
   add_subdirectory(src/io)
+  add_subdirectory(src/report)
   add_subdirectory(cli)
 endif()
 

@@ -44,6 +44,8 @@ class Command {
 [[nodiscard]] std::unique_ptr<Command> predict_command();
 [[nodiscard]] std::unique_ptr<Command> embed_command();
 [[nodiscard]] std::unique_ptr<Command> cluster_command();
+[[nodiscard]] std::unique_ptr<Command> evaluate_command();
+[[nodiscard]] std::unique_ptr<Command> explain_command();
 [[nodiscard]] std::unique_ptr<Command> inspect_command();
 
 /// Sets the options of the command that was called, and returns it.

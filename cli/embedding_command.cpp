@@ -1,7 +1,5 @@
 #include "embedding_command.hpp"
 
-#include <filesystem>
-
 #include "model_options.hpp"
 #include "values.hpp"
 
@@ -36,10 +34,7 @@ void EmbeddingCommand::check_call() {
   if (save_path_.empty()) return;
   protect_inputs(save_path_);
   save_file_.emplace(save_path_);
-  const auto place = [](const std::string& path) {
-    return std::filesystem::absolute(path.empty() ? "-" : path).lexically_normal();
-  };
-  if (place(save_path_) == place(destination_.path)) {
+  if (same_destination(save_path_, destination_.path)) {
     refuse("the model and the results would both go to {}; give each its own path", save_path_);
   }
 }

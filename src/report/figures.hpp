@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "evaluate/illustrations.hpp"
+#include "report/markup.hpp"
+
+namespace manyview::report {
+
+[[nodiscard]] Markup reliability_figure(std::span<const evaluate::Answer> answers);
+[[nodiscard]] Markup abstention_figure(std::span<const evaluate::Answer> answers);
+[[nodiscard]] Markup noise_figure(const ClassifierEvaluation& evaluation);
+[[nodiscard]] Markup vacuity_figure(std::span<const float> clean, std::span<const float> drowned);
+[[nodiscard]] Markup training_figure(std::span<const TrainingCurve> curves);
+[[nodiscard]] Markup map_figure(const evaluate::Map& map);
+
+}  // namespace manyview::report

@@ -1,0 +1,203 @@
+#include "report/findings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/messages.hpp"
+#include "report/tables.hpp"
+
+namespace manyview::report {
+namespace {
+
+struct Range {
+  double low;
+  double high;
+};
+
+// Wilson's 95% interval for a share of `count` independent trials.
+Range likely_range(double share, double count) {
+  const double k = 1.96 * 1.96 / count;
+  const double half = std::sqrt(k * share * (1 - share) + k * k / 4);
+  return {std::max(0.0, (share + k / 2 - half) / (1 + k)), (share + k / 2 + half) / (1 + k)};
+}
+
+double value(const Scorecard& card, std::string_view score) { return card[score].value.value(); }
+
+// Repeats reuse the samples, and a group's samples are alike, so only the groups count.
+Range likely_accuracy(const ClassifierEvaluation& evaluation) {
+  return likely_range(value(evaluation.overall, "accuracy"),
+                      static_cast<double>(evaluation.groups));
+}
+
+// The cards on which `score` is defined, from its lowest value to its highest.
+std::vector<Scorecard> ranked(std::vector<Scorecard> cards, std::string_view score) {
+  std::erase_if(cards, [&](const Scorecard& card) { return !card[score].value; });
+  std::ranges::stable_sort(cards, {}, [&](const Scorecard& card) { return value(card, score); });
+  return cards;
+}
+
+std::string count_of(std::size_t count, std::string_view thing) {
+  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+}
+
+// Judged by balanced accuracy, as finding a rare class may cost plain accuracy.
+bool beats_chance(const ClassifierEvaluation& evaluation) {
+  const auto classes = static_cast<double>(evaluation.classes.size());
+  double rarity = 0;
+  for (const Scorecard& card : evaluation.classes) rarity += 1.0 / static_cast<double>(card.rows);
+  const double independent = static_cast<double>(evaluation.groups) / evaluation.overall.rows;
+  const double trials = independent * classes * classes / rarity;
+  return likely_range(value(evaluation.overall, "balanced_accuracy"), trials).low > 1 / classes;
+}
+
+Finding on_accuracy(const ClassifierEvaluation& evaluation) {
+  const auto [low, high] = likely_accuracy(evaluation);
+  return {
+      "How often is it right?",
+      fmt::format("{} of the time, on samples that it had not seen. With this much data the true "
+                  "figure is likely between {:.0f}% and {:.0f}%. Always guessing the commonest "
+                  "class scores {}.",
+                  percent(value(evaluation.overall, "accuracy")), 100 * low, 100 * high,
+                  percent(value(evaluation.overall, "baseline_accuracy")))};
+}
+
+Finding on_classes(const ClassifierEvaluation& evaluation) {
+  const std::vector<Scorecard>& classes = evaluation.classes;
+  const auto hardest =
+      std::ranges::min_element(classes, {}, [](const auto& card) { return value(card, "recall"); });
+  std::vector<std::size_t> mistakes = evaluation.confusion[hardest - classes.begin()];
+  mistakes[hardest - classes.begin()] = 0;
+  const auto commonest = std::ranges::max_element(mistakes);
+  if (*commonest == 0) return {"Where does it fail?", "It made no mistake here."};
+  return {
+      "Where does it fail?",
+      fmt::format("Class '{}' is the hardest: {} of it is found, and the rest is most often taken "
+                  "for '{}'.",
+                  hardest->name, percent(value(*hardest, "recall")),
+                  classes[commonest - mistakes.begin()].name)};
+}
+
+Finding on_views(const ClassifierEvaluation& evaluation) {
+  const std::vector<Scorecard> alone = ranked(evaluation.views, "alone");
+  const Scorecard needed = ranked(evaluation.views, "missing").front();
+  std::string answer = fmt::format("Alone, '{}' does best ({}) and '{}' worst ({}). ",
+                                   alone.back().name, percent(value(alone.back(), "alone")),
+                                   alone.front().name, percent(value(alone.front(), "alone")));
+  const double without = value(needed, "missing");
+  if (without < likely_accuracy(evaluation).low) {
+    answer += fmt::format("'{}' is the hardest to do without: accuracy falls to {}.", needed.name,
+                          percent(without));
+  } else {
+    answer += fmt::format(
+        "No one view is clearly needed: accuracy stays at {} or more, which is within the margin "
+        "of error, and is lowest without '{}'.",
+        percent(without), needed.name);
+  }
+  return {"Which view matters?", answer};
+}
+
+Finding on_confidence(const ClassifierEvaluation& evaluation) {
+  const Scorecard& overall = evaluation.overall;
+  const double error = value(overall, "calibration_error");
+  const std::string_view verdict = error < 0.05  ? "Yes"
+                                   : error < 0.1 ? "Roughly"
+                                                 : "Not as a probability";
+  std::string answer = fmt::format("{}: on average it is {:.1f} points from the real accuracy.",
+                                   verdict, 100 * error);
+  if (overall["set_coverage"].value) {
+    answer += fmt::format(
+        " Its sets of plausible classes, meant to hold the true one at least {:.3g}% of "
+        "the time, did so {} of the time, with {:.2f} classes each.",
+        100 * evaluation.options.coverage, percent(value(overall, "set_coverage")),
+        value(overall, "set_size"));
+  }
+  return {"Can its confidence be trusted?", answer};
+}
+
+Finding on_damage(const ClassifierEvaluation& evaluation) {
+  const Scorecard noisy = ranked(evaluation.views, "noise_8").front();
+  std::string answer =
+      fmt::format("With one view drowned in noise, accuracy is {} at worst ('{}').",
+                  percent(value(noisy, "noise_8")), noisy.name);
+  if (const auto swapped = ranked(evaluation.views, "swapped"); !swapped.empty()) {
+    answer += fmt::format(" With one taken from the wrong sample, it is {} at worst ('{}').",
+                          percent(value(swapped.front(), "swapped")), swapped.front().name);
+  }
+  return {"What if an input is faulty?", answer};
+}
+
+Finding on_limits(const ClassifierEvaluation& evaluation) {
+  std::string answer = "Samples from another site, batch or time need a test of their own.";
+  if (evaluation.groups == evaluation.overall.rows) {
+    answer +=
+        " If several samples come from one patient or source, these figures are too high: name "
+        "them as groups.";
+  }
+  return {"What is not shown?", answer};
+}
+
+Finding on_stability(const ClustererEvaluation& evaluation) {
+  const std::string question = "Are the clusters stable?";
+  const Score& stability = evaluation.overall["stability"];
+  if (!stability.value) return {question, fmt::format("Unknown: {}.", stability.why_undefined)};
+  const std::string_view verdict = *stability.value >= 0.8   ? "Yes"
+                                   : *stability.value >= 0.5 ? "In part"
+                                                             : "No";
+  return {question,
+          fmt::format("{}: runs from different seeds agree to {:.2f}, where 1 is fully and 0 "
+                      "is chance. That alone does not make the clusters real.",
+                      verdict, *stability.value)};
+}
+
+}  // namespace
+
+std::vector<Finding> findings(const ClassifierEvaluation& evaluation) {
+  if (!beats_chance(evaluation)) {
+    return {{"Can it be used?", "No: it does not clearly beat chance on these data."},
+            on_accuracy(evaluation)};
+  }
+  std::vector<Finding> found{on_accuracy(evaluation), on_classes(evaluation)};
+  if (evaluation.views.size() > 1) found.push_back(on_views(evaluation));
+  found.insert(found.end(),
+               {on_confidence(evaluation), on_damage(evaluation), on_limits(evaluation)});
+  return found;
+}
+
+std::vector<Finding> findings(const ClustererEvaluation& evaluation) {
+  std::vector<Finding> found{on_stability(evaluation)};
+  const std::vector<Score>& scores = evaluation.overall.scores;
+  if (const auto accuracy = std::ranges::find(scores, "accuracy", &Score::name);
+      accuracy != scores.end() && accuracy->value) {
+    found.push_back({"Do they match the labels?",
+                     fmt::format("{} of the samples fall in the cluster that is paired with their "
+                                 "class. No label was used to make the clusters.",
+                                 percent(*accuracy->value))});
+  }
+  if (const auto views = ranked(evaluation.views, "agreement"); views.size() > 1) {
+    found.push_back({"Which view matters?",
+                     fmt::format("Alone, '{}' comes closest to the clusters of all views together "
+                                 "({:.2f}), and '{}' is furthest ({:.2f}).",
+                                 views.back().name, value(views.back(), "agreement"),
+                                 views.front().name, value(views.front(), "agreement"))});
+  }
+  return found;
+}
+
+std::string protocol(const ClassifierEvaluation& evaluation) {
+  const bool grouped = evaluation.groups < evaluation.overall.rows;
+  return fmt::format("{} samples{}, {} classes, {}; {}-fold cross-validation, {}",
+                     evaluation.overall.rows,
+                     grouped ? fmt::format(" in {} groups", evaluation.groups) : "",
+                     evaluation.classes.size(), count_of(evaluation.views.size(), "view"),
+                     evaluation.options.folds, count_of(evaluation.options.repeats, "repeat"));
+}
+
+std::string protocol(const ClustererEvaluation& evaluation) {
+  const auto [fewest, most] = std::ranges::minmax(evaluation.clusters);
+  return fmt::format("{} samples, {}; {}{}, {}", evaluation.overall.rows,
+                     count_of(evaluation.views.size(), "view"),
+                     fewest < most ? fmt::format("{} to ", fewest) : "", count_of(most, "cluster"),
+                     count_of(evaluation.clusters.size(), "run"));
+}
+
+}  // namespace manyview::report

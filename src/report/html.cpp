@@ -1,0 +1,141 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "report/figures.hpp"
+#include "report/page.hpp"
+#include "report/report.hpp"
+
+namespace manyview::report {
+namespace {
+
+constexpr std::size_t most_classes_in_matrix = 15;
+constexpr std::size_t most_mistakes_listed = 15;
+constexpr std::size_t markers_for_each_class = 5;
+
+Cell number(std::string text, std::optional<double> share = {}) {
+  return {.text = std::move(text), .is_number = true, .share = share};
+}
+
+double share_of_class(const ClassifierEvaluation& evaluation, std::size_t truth,
+                      std::size_t label) {
+  return static_cast<double>(evaluation.confusion[truth][label]) /
+         static_cast<double>(evaluation.classes[truth].rows * evaluation.options.repeats);
+}
+
+Markup confusion_matrix(const ClassifierEvaluation& evaluation) {
+  const std::vector<Scorecard>& classes = evaluation.classes;
+  Markup rows;
+  for (const Scorecard& label : classes) rows += markup("<th>{}</th>", label.name);
+  rows = markup("<tr><th></th>{}</tr>", rows);
+  for (std::size_t truth = 0; truth < classes.size(); ++truth) {
+    Markup cells;
+    for (std::size_t label = 0; label < classes.size(); ++label) {
+      const double share = share_of_class(evaluation, truth, label);
+      cells += markup(R"(<td style="background:rgb(0 100 160/{:.2f});color:{}">{}</td>)",
+                      0.04 + 0.96 * share, share > 0.65 ? "white" : "inherit",
+                      share > 0 && share < 0.005 ? "<1" : fmt::format("{:.0f}", 100 * share));
+    }
+    rows += markup("<tr><th>{}</th>{}</tr>", classes[truth].name, cells);
+  }
+  return card("Confusion matrix",
+              "Each row is a true class, and shows in percent what the model called it.",
+              markup(R"(<table class="confusion">{}</table>)", rows), Width::half);
+}
+
+// Stands in for a confusion matrix that is too large to read.
+Markup commonest_mistakes(const ClassifierEvaluation& evaluation) {
+  Table table{"Commonest confusions",
+              "The share of a class that the model took for another.",
+              {"True class", "Taken for", "Share"}};
+  for (std::size_t truth = 0; truth < evaluation.classes.size(); ++truth) {
+    for (std::size_t label = 0; label < evaluation.classes.size(); ++label) {
+      const double share = share_of_class(evaluation, truth, label);
+      if (label == truth || share == 0) continue;
+      table.rows.push_back({{evaluation.classes[truth].name},
+                            {evaluation.classes[label].name},
+                            number(percent(share), share)});
+    }
+  }
+  std::ranges::stable_sort(table.rows, std::greater(),
+                           [](const auto& row) { return row[2].share; });
+  table.rows.resize(std::min(table.rows.size(), most_mistakes_listed));
+  return card(table, Width::half);
+}
+
+Table column_table(const Drivers& overall) {
+  Table table{"Top columns",
+              "How far each moves the log-odds towards the true class of held-out samples "
+              "(integrated gradients). This shows what the model uses, not what causes a class.",
+              {"Column", "View", "Contribution"}};
+  for (const ColumnContribution& column : overall.columns) {
+    const double share = std::abs(column.contribution / overall.columns.front().contribution);
+    table.rows.push_back({{column.column},
+                          {column.view},
+                          number(fmt::format("{:.3f}", column.contribution), share)});
+  }
+  return table;
+}
+
+Table marker_table(const Explanation& explanation) {
+  Table table{"Markers of each class",
+              "The columns that count most for a class, which lies above (↑) or below (↓) the "
+              "average in them.",
+              {"Class", "Columns"}};
+  for (const Drivers& drivers : explanation.classes) {
+    std::vector<std::string> markers;
+    for (const auto& [view, column, contribution, z_score] : drivers.columns) {
+      if (contribution <= 0 || markers.size() == markers_for_each_class) continue;
+      const char* arrow = !z_score ? "" : *z_score > 0 ? "↑\u00a0" : "↓\u00a0";
+      markers.push_back(fmt::format("{}{}\u00a0({})", arrow, column, view));
+    }
+    table.rows.push_back({{drivers.label}, {fmt::format("{}", fmt::join(markers, ", "))}});
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string html(const ClassifierEvaluation& evaluation,
+                 const evaluate::Illustrations& illustrations, std::string_view settings) {
+  const Scorecard& overall = evaluation.overall;
+  const std::vector headline{overall["accuracy"], overall["balanced_accuracy"], overall["auroc"],
+                             overall["calibration_error"]};
+  const bool few_classes = evaluation.classes.size() <= most_classes_in_matrix;
+  const std::vector cards{
+      summary_card(findings(evaluation), evaluation.warnings, headline),
+      card(view_table(evaluation), Width::full),
+      few_classes ? confusion_matrix(evaluation) : commonest_mistakes(evaluation),
+      card(part_table(evaluation), Width::half),
+      reliability_figure(illustrations.answers),
+      abstention_figure(illustrations.answers),
+      map_figure(illustrations.map),
+      noise_figure(evaluation),
+      vacuity_figure(illustrations.clean_vacuity, illustrations.drowned_vacuity),
+      training_figure(illustrations.curves),
+      card(column_table(illustrations.explanation.overall), Width::half),
+      card(score_table(overall), Width::half),
+      card(marker_table(illustrations.explanation), Width::full),
+  };
+  return page("How far to trust this classifier", protocol(evaluation), settings, cards);
+}
+
+std::string html(const ClustererEvaluation& evaluation,
+                 const evaluate::Illustrations& illustrations, std::string_view settings) {
+  const std::span scores(evaluation.overall.scores);
+  const std::vector cards{
+      summary_card(findings(evaluation), evaluation.warnings,
+                   scores.first(std::min<std::size_t>(scores.size(), 2))),
+      map_figure(illustrations.map),
+      training_figure(illustrations.curves),
+      card(score_table(evaluation.overall), Width::third),
+      card(view_table(evaluation), Width::full),
+      card(part_table(evaluation), Width::full),
+  };
+  return page("How far to trust these clusters", protocol(evaluation), settings, cards);
+}
+
+}  // namespace manyview::report

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace manyview::report {
+
+/// HTML or SVG. Any other string is text, and is escaped on its way in.
+struct Markup {
+  std::string source;
+
+  Markup& operator+=(const Markup& more) {
+    source += more.source;
+    return *this;
+  }
+};
+
+inline std::string as_source(std::string_view text) {
+  constexpr std::string_view special = "<>&\"'";
+  std::string source;
+  for (const char letter : text) {
+    if (special.find(letter) == std::string_view::npos) {
+      source += letter;
+    } else {
+      source += fmt::format("&#{};", static_cast<int>(letter));
+    }
+  }
+  return source;
+}
+
+inline const std::string& as_source(const Markup& markup) { return markup.source; }
+
+template <class Number>
+  requires std::is_arithmetic_v<Number>
+Number as_source(Number number) {
+  return number;
+}
+
+/// Like `fmt::format`, but text cannot become a tag or leave an attribute.
+template <class... Args>
+[[nodiscard]] Markup markup(const char* pattern, const Args&... args) {
+  return {fmt::format(fmt::runtime(pattern), as_source(args)...)};
+}
+
+}  // namespace manyview::report

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "evaluate/illustrations.hpp"
+#include "manyview/evaluate.hpp"
+
+namespace manyview::report {
+
+/// One page that holds no script and loads nothing. `settings` says which model was judged.
+[[nodiscard]] std::string html(const ClassifierEvaluation& evaluation,
+                               const evaluate::Illustrations& illustrations,
+                               std::string_view settings);
+[[nodiscard]] std::string html(const ClustererEvaluation& evaluation,
+                               const evaluate::Illustrations& illustrations,
+                               std::string_view settings);
+
+}  // namespace manyview::report

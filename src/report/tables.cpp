@@ -1,0 +1,139 @@
+#include "report/tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <string_view>
+
+namespace manyview::report {
+namespace {
+
+struct Term {
+  std::string_view score;
+  std::string_view title;
+  std::string_view meaning{};
+  bool is_share = true;
+};
+
+constexpr auto glossary = std::to_array<Term>({
+    {"accuracy", "Accuracy", "Samples put in the right class"},
+    {"baseline_accuracy", "Baseline accuracy", "Always guessing the commonest class"},
+    {"balanced_accuracy", "Balanced accuracy", "Accuracy when every class counts alike"},
+    {"macro_f1", "Macro F1", "Recall and precision together, by class"},
+    {"auroc", "AUROC", "Ranking of each class; 0.5 is chance", false},
+    {"log_loss", "Log loss", "Surprise at the true class; 0 is best", false},
+    {"calibration_error", "Calibration error", "Gap between confidence and accuracy"},
+    {"set_coverage", "Set coverage", "Prediction sets that hold the true class"},
+    {"set_size", "Set size", "Classes in a prediction set; 1 is best", false},
+    {"vacuity_auroc", "Vacuity AUROC", "Noisy samples told from clean; 1 is best", false},
+    {"recall", "Recall"},
+    {"precision", "Precision"},
+    {"alone", "Alone"},
+    {"added", "Added in turn"},
+    {"missing", "Missing"},
+    {"swapped", "Swapped"},
+    {"noise_8", "Noisy"},
+    {"stability", "Stability", "Adjusted Rand index between runs; 0 is chance", false},
+    {"agreement", "Agreement", {}, false},
+    {"nmi", "NMI", "Information that clusters and classes share"},
+    {"rand", "Rand", "Pairs rightly kept together or apart"},
+    {"adjusted_rand", "Adjusted Rand", "The same, with chance at 0", false},
+    {"pairwise_f", "Pairwise F", "Precision and recall over pairs"},
+    {"bcubed_f", "B-cubed F", "Precision and recall over samples"},
+});
+
+Term term(const Score& score) {
+  const auto* found = std::ranges::find(glossary, score.name, &Term::score);
+  return found != glossary.end() ? *found : Term{score.name, score.name};
+}
+
+// One row for each card, and one column for each score in the glossary.
+Table card_table(Table table, std::span<const Scorecard> cards) {
+  const auto listed = [](const Score& score) { return term(score).title != score.name; };
+  table.header.emplace_back("Samples");
+  for (const Score& score : cards.front().scores) {
+    if (listed(score)) table.header.push_back(title(score));
+  }
+  for (const Scorecard& card : cards) {
+    std::vector<Cell> row{{card.name}, {.text = std::to_string(card.rows), .is_number = true}};
+    for (const Score& score : card.scores) {
+      if (!listed(score)) continue;
+      row.push_back(cell(score));
+      const std::string why =
+          fmt::format(" {} is n/a where {}.", title(score), score.why_undefined);
+      if (!score.value && table.caption.find(why) == std::string::npos) table.caption += why;
+    }
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
+
+Cell cell(const Score& score) {
+  Cell cell{.text = "n/a", .is_number = true};
+  if (!score.value) return cell;
+  if (term(score).is_share) {
+    cell.text = percent(*score.value);
+    cell.share = score.value;
+    if (score.spread) cell.spread = fmt::format("± {:.1f}", 100 * *score.spread);
+  } else {
+    cell.text = fmt::format("{:.3f}", *score.value);
+    if (score.spread) cell.spread = fmt::format("± {:.3f}", *score.spread);
+  }
+  return cell;
+}
+
+std::string title(const Score& score) { return std::string(term(score).title); }
+
+Table score_table(const Scorecard& card) {
+  Table table{"All scores",
+              "After ± is the standard deviation between trainings.",
+              {"Score", "Value", "Meaning"}};
+  for (const Score& score : card.scores) {
+    Cell value = cell(score);
+    value.share.reset();
+    const std::string meaning(score.value ? term(score).meaning : score.why_undefined);
+    table.rows.push_back({{title(score)}, value, {meaning}});
+  }
+  return table;
+}
+
+Table part_table(const ClassifierEvaluation& evaluation) {
+  return card_table({"Each class",
+                     "Recall is how much of a class is found. Precision is how often that answer "
+                     "is right.",
+                     {"Class"}},
+                    evaluation.classes);
+}
+
+Table view_table(const ClassifierEvaluation& evaluation) {
+  return card_table({"Which views matter",
+                     "Accuracy from the view alone; with the views above it; and from all views "
+                     "when it is missing, taken from another sample, or drowned in noise of 8 "
+                     "standard deviations.",
+                     {"View"}},
+                    evaluation.views);
+}
+
+Table part_table(const ClustererEvaluation& evaluation) {
+  return card_table({"Each representation",
+                     "Plain k-means on the embedding (z), on what the views share (h) and on "
+                     "their own codes (s).",
+                     {"Representation"}},
+                    evaluation.representations);
+}
+
+Table view_table(const ClustererEvaluation& evaluation) {
+  return card_table({"Which views matter",
+                     "The clusters that the model gives from each view alone. Agreement is the "
+                     "adjusted Rand index with those from all views.",
+                     {"View"}},
+                    evaluation.views);
+}
+
+}  // namespace manyview::report

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "manyview/evaluate.hpp"
+
+namespace manyview::report {
+
+struct Cell {
+  std::string text{};
+  std::string spread{};  ///< Such as "± 2.1".
+  bool is_number = false;
+  std::optional<double> share{};  ///< The length of its bar, from 0 to 1.
+};
+
+struct Table {
+  std::string title{};
+  std::string caption{};
+  std::vector<std::string> header{};
+  std::vector<std::vector<Cell>> rows{};
+};
+
+/// "93.4%"
+[[nodiscard]] std::string percent(double share);
+
+[[nodiscard]] Cell cell(const Score& score);
+
+/// What a reader calls the score, such as "Calibration error".
+[[nodiscard]] std::string title(const Score& score);
+
+[[nodiscard]] Table score_table(const Scorecard& card);
+
+/// A row for each class, or for each representation.
+[[nodiscard]] Table part_table(const ClassifierEvaluation& evaluation);
+[[nodiscard]] Table part_table(const ClustererEvaluation& evaluation);
+
+[[nodiscard]] Table view_table(const ClassifierEvaluation& evaluation);
+[[nodiscard]] Table view_table(const ClustererEvaluation& evaluation);
+
+}  // namespace manyview::report
