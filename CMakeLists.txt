@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(manyview VERSION 0.1.0 DESCRIPTION "Multi-view learning" LANGUAGES C CXX)
 
 option(MANYVIEW_BUILD_CLI "Build the command line and the file readers" ${PROJECT_IS_TOP_LEVEL})
+option(MANYVIEW_BUILD_PYTHON "Build the Python extension" OFF)
 option(MANYVIEW_BUILD_TESTS "Build the tests" OFF)
 option(MANYVIEW_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 
@@ -30,6 +31,12 @@ if(MANYVIEW_BUILD_CLI)
   add_subdirectory(src/report)
   add_subdirectory(cli)
 endif()
+
+if(MANYVIEW_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
+
+include(cmake/install.cmake)
 
 if(MANYVIEW_BUILD_TESTS)
   enable_testing()

@@ -1,10 +1,9 @@
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(HNSWLIB_INCLUDE_DIR hnswlib/hnswlib.h REQUIRED)
 
 # The core: everything but the file readers and the report.
@@ -18,10 +17,12 @@ target_compile_definitions(manyview PRIVATE MANYVIEW_VERSION="${PROJECT_VERSION}
 target_include_directories(manyview
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(manyview SYSTEM PRIVATE ${HNSWLIB_INCLUDE_DIR})
+target_include_directories(manyview SYSTEM PRIVATE ${HNSWLIB_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(manyview PRIVATE
-  Threads::Threads fmt::fmt hwy::hwy PkgConfig::xxhash
+  Threads::Threads fmt::fmt hwy::hwy
+  # Headers alone, so the installed library does not need them.
   $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+set_source_files_properties(store/safetensors.cpp PROPERTIES COMPILE_DEFINITIONS XXH_INLINE_ALL)
 
 # The core with its private headers, for the other targets of this project.
 add_library(manyview_internal INTERFACE)

@@ -1,0 +1,18 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+add_compile_options(-Wno-shadow) # nanobind's own sources are compiled here too
+
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS binding/arrays.cpp binding/module.cpp)
+target_link_libraries(_core PRIVATE manyview_internal)
+# Another extension in the process may hold its own Eigen, fmt or hnswlib.
+target_link_options(_core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
+
+if(SKBUILD)
+  install(TARGETS _core DESTINATION manyview COMPONENT wheel)
+  install(TARGETS manyview_cli DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)
+else()
+  # Beside the sources, so that PYTHONPATH=python imports the checkout.
+  set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/manyview)
+endif()

@@ -1,0 +1,213 @@
+// manyview._core: the C++ API as it is, with the GIL released around every long call.
+// ../manyview/_core.pyi lists the same names with their types.
+
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/function.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include "arrays.hpp"
+#include "base/output_file.hpp"
+#include "manyview/manyview.hpp"
+
+namespace manyview::python {
+namespace {
+
+using namespace nb::literals;
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+using Texts = std::vector<std::string>;
+
+auto without_gil(const auto& work) {
+  const nb::gil_scoped_release release;
+  return work();
+}
+
+std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+
+void bind_data(nb::module_& m) {
+  nb::class_<Matrix>(m, "Matrix")
+      .def_static("borrow", &borrow, "array"_a.noconvert())
+      .def_static("from_csr", &from_csr)
+      .def_prop_ro("rows", &Matrix::rows)
+      .def("select_rows", &select_rows);
+  nb::class_<Column>(m, "Column").def(nb::init<std::string, Texts>());
+  nb::class_<View>(m, "View").def(nb::init<std::string, Matrix, std::vector<Column>>());
+  nb::class_<ViewSchema>(m, "ViewSchema").def_ro("name", &ViewSchema::name);
+  nb::class_<TrainingCurve>(m, "TrainingCurve")
+      .def_ro("name", &TrainingCurve::name)
+      .def_ro("loss", &TrainingCurve::loss);
+}
+
+// Python acts on a pending Ctrl-C as it enters `progress`, and the exception ends the call.
+void construct_run(Run* run, std::size_t threads,
+                   const std::function<void(std::string_view, double)>& progress,
+                   const std::function<void(bool, std::string_view)>& message) {
+  const auto on_progress = [progress](const Progress& now) {
+    progress(now.stage, now.fraction);
+    return true;
+  };
+  const auto on_message = [message](Severity severity, std::string_view text) {
+    message(severity == Severity::warning, text);
+  };
+  new (run) Run{threads, on_progress, on_message};
+}
+
+template <class Options>
+nb::class_<Options> bind_training_options(nb::module_& m, const char* name) {
+  return nb::class_<Options>(m, name)
+      .def(nb::init<>())
+      .def_rw("preset", &Options::preset)
+      .def_rw("seed", &Options::seed)
+      .def_rw("epochs", &Options::epochs)
+      .def_rw("batch_size", &Options::batch_size)
+      .def_rw("learning_rate", &Options::learning_rate)
+      .def_rw("hidden", &Options::hidden);
+}
+
+void bind_options(nb::module_& m) {
+  nb::enum_<Preset>(m, "Preset")
+      .value("default", Preset::recommended)
+      .value("paper", Preset::paper);
+  nb::enum_<Activation>(m, "Activation")
+      .value("relu", Activation::relu)
+      .value("softplus", Activation::softplus)
+      .value("exp", Activation::exp);
+  nb::enum_<ClassWeight>(m, "ClassWeight")
+      .value("none", ClassWeight::none)
+      .value("balanced", ClassWeight::balanced);
+  bind_training_options<ClassifierOptions>(m, "ClassifierOptions")
+      .def_rw("activation", &ClassifierOptions::activation)
+      .def_rw("dissonance_weight", &ClassifierOptions::dissonance_weight)
+      .def_rw("kl_weight", &ClassifierOptions::kl_weight)
+      .def_rw("class_weight", &ClassifierOptions::class_weight);
+  bind_training_options<EmbedderOptions>(m, "EmbedderOptions")
+      .def_rw("dim", &EmbedderOptions::dim)
+      .def_rw("shared_dim", &EmbedderOptions::shared_dim)
+      .def_rw("beta", &EmbedderOptions::beta)
+      .def_rw("view_beta", &EmbedderOptions::view_beta);
+  nb::class_<ClustererOptions>(m, "ClustererOptions")
+      .def(nb::init<std::optional<std::size_t>, EmbedderOptions>(), "clusters"_a.none(),
+           "embedder"_a);
+  nb::class_<EvaluationOptions>(m, "EvaluationOptions")
+      .def(nb::init<std::size_t, std::size_t, double>());
+  nb::class_<ExplainOptions>(m, "ExplainOptions")
+      .def(nb::init<std::size_t, std::optional<std::size_t>>(), "top"_a, "row"_a.none());
+  nb::class_<Run>(m, "Run").def("__init__", &construct_run);
+}
+
+// A model pickles as the bytes of its file.
+template <class Kind>
+nb::class_<Kind> bind_model(nb::module_& m, const char* name) {
+  const auto encode = [](const Kind& model) {
+    const std::string bytes = without_gil([&] { return to_bytes(model); });
+    return nb::bytes(bytes.data(), bytes.size());
+  };
+  const auto decode = [](Kind* model, const nb::bytes& bytes) {
+    new (model) Kind(std::get<Kind>(from_bytes(view_of(bytes))));
+  };
+  return nb::class_<Kind>(m, name)
+      .def("to_bytes", encode)
+      .def("__getstate__", encode)
+      .def("__setstate__", decode);
+}
+
+void bind_classifier(nb::module_& m) {
+  nb::class_<SourceSummary>(m, "SourceSummary")
+      .def_ro("name", &SourceSummary::name)
+      .def_ro("accuracy", &SourceSummary::accuracy)
+      .def_ro("weight", &SourceSummary::weight);
+  bind_model<Classifier>(m, "Classifier")
+      .def_static("train", &Classifier::train, WithoutGil())
+      .def("predict",
+           [](const Classifier& self, const Views& views, double coverage, const Run& run) {
+             return to_numpy(without_gil([&] { return self.predict(views, {coverage}, run); }),
+                             self);
+           })
+      .def_prop_ro("classes", &Classifier::classes)
+      .def_prop_ro("views", &Classifier::views)
+      .def_prop_ro("options", &Classifier::options)
+      .def_prop_ro("sources", [](const Classifier& self) { return self.summary().sources; })
+      .def_prop_ro("curves", [](const Classifier& self) { return self.summary().curves; });
+}
+
+template <auto method>
+nb::object encode(const Embedder& embedder, const Views& views, const Run& run) {
+  return to_numpy(without_gil([&] { return (embedder.*method)(views, run); }));
+}
+
+void bind_embedder(nb::module_& m) {
+  bind_model<Embedder>(m, "Embedder")
+      .def_static("train",
+                  [](const Views& views, const EmbedderOptions& options, const Run& run) {
+                    Matrix shared;
+                    const Embedder embedder =
+                        without_gil([&] { return Embedder::train(views, options, run, &shared); });
+                    return std::tuple(embedder, to_numpy(shared));
+                  })
+      .def("embed", &encode<&Embedder::embed>)
+      .def("specific", &encode<&Embedder::specific>)
+      .def_prop_ro("views", &Embedder::views)
+      .def_prop_ro("options", &Embedder::options)
+      .def_prop_ro("curves", &Embedder::curves);
+}
+
+void bind_clusterer(nb::module_& m) {
+  nb::class_<ClusterCountScore>(m, "ClusterCountScore")
+      .def_ro("clusters", &ClusterCountScore::clusters)
+      .def_ro("score", &ClusterCountScore::score);
+  bind_model<Clusterer>(m, "Clusterer")
+      .def_static("train", &Clusterer::train, WithoutGil())
+      .def("assign",
+           [](const Clusterer& self, const Views& views, const Run& run) {
+             std::vector<int> clusters = without_gil([&] { return self.assign(views, run); });
+             return to_numpy(std::move(clusters), {views.front().values.rows()});
+           })
+      .def_prop_ro("clusters", &Clusterer::clusters)
+      .def_prop_ro("embedder", &Clusterer::embedder)
+      .def_prop_ro("count_scores", &Clusterer::count_scores);
+}
+
+// Binds a function so that it returns the JSON that the command line prints.
+template <class Result, class... Args>
+void bind_as_json(nb::module_& m, const char* name, Result (*function)(Args...)) {
+  m.def(name, [function](Args... args) { return to_json(function(args...)); }, WithoutGil());
+}
+
+void write_file(const std::filesystem::path& path, const nb::bytes& bytes) {
+  OutputFile file(path);
+  file.write(view_of(bytes));
+  file.commit();
+}
+
+void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const InputError& error) {
+    PyErr_SetString(PyExc_ValueError, error.what());
+  }
+}
+
+}  // namespace
+
+NB_MODULE(_core, m) {
+  nb::set_leak_warnings(false);  // a daemon thread or a cache may hold a model until the very end
+  nb::register_exception_translator(&translate);
+  m.attr("version") = version();
+  bind_data(m);
+  bind_options(m);
+  bind_classifier(m);
+  bind_embedder(m);
+  bind_clusterer(m);
+  bind_as_json(m, "evaluate_classifier", &evaluate_classifier);
+  bind_as_json(m, "evaluate_clusterer", &evaluate_clusterer);
+  bind_as_json(m, "explain", &explain);
+  m.def("load", &load, WithoutGil());
+  m.def("write_file", &write_file);
+}
+
+}  // namespace manyview::python

@@ -1,0 +1,20 @@
+"""Multi-view learning: classify, embed and cluster samples described by several tables."""
+
+from manyview._analysis import evaluate, explain
+from manyview._classifier import EvidentialClassifier
+from manyview._clustering import BottleneckClustering
+from manyview._core import version as __version__
+from manyview._embedder import BottleneckEmbedder
+from manyview._load import load
+from manyview._samples import sample_ids
+
+__all__ = [
+    "BottleneckClustering",
+    "BottleneckEmbedder",
+    "EvidentialClassifier",
+    "__version__",
+    "evaluate",
+    "explain",
+    "load",
+    "sample_ids",
+]

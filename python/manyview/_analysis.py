@@ -1,0 +1,140 @@
+"""Evaluation and explanation: the command line's JSON, with its tables as data frames."""
+
+import json
+from typing import Any
+
+import pandas as pd
+from sklearn.base import clone
+from sklearn.utils import Bunch
+
+from manyview import _core, _parameters
+from manyview._classifier import DEFAULT_COVERAGE, EvidentialClassifier
+from manyview._clustering import BottleneckClustering
+
+
+def evaluate(
+    estimator: EvidentialClassifier | BottleneckClustering,
+    X: Any,
+    y: Any = None,
+    *,
+    groups: Any = None,
+    folds: int = 5,
+    repeats: int = 3,
+    coverage: float = DEFAULT_COVERAGE,
+) -> Bunch:
+    """Measure what an estimator with these parameters achieves, as `manyview evaluate` does.
+
+    A classifier is cross-validated, with everything fitted inside the fold. A clustering is
+    repeated from several seeds. `estimator` itself is neither used as fitted nor changed.
+
+    Parameters
+    ----------
+    estimator : EvidentialClassifier or BottleneckClustering
+        Its `random_state` also draws the folds.
+    X, y
+        As for `fit`. A clustering is scored against `y` if that is given.
+    groups : array-like, optional
+        For a classifier: samples that share a group stay on one side of every split.
+    folds, repeats : int
+        The folds of a cross-validation, and how often it or the clustering is repeated.
+    coverage : float
+        How often the prediction set should hold the true class.
+
+    Returns
+    -------
+    Bunch
+        The keys of `manyview evaluate --json`. `scores` is a data frame of each score's `value`,
+        `spread` and `why_undefined`. `views`, `classes` and `representations` are data frames
+        with a column of values for each score. `confusion` has true classes in its rows.
+    """
+    if not isinstance(estimator, EvidentialClassifier | BottleneckClustering):
+        raise TypeError("evaluate takes an EvidentialClassifier or a BottleneckClustering")
+    options = _core.EvaluationOptions(
+        _parameters.count(folds, "folds"),
+        _parameters.count(repeats, "repeats"),
+        _parameters.number(coverage, "coverage"),
+    )
+    samples = clone(estimator)._samples(X, training=True)
+    views, labels, units = samples.views, samples.texts(y, "y"), samples.texts(groups, "groups")
+    with estimator._run(training=True) as run:
+        if isinstance(estimator, EvidentialClassifier):
+            text = _core.evaluate_classifier(
+                views, labels, estimator._options(), options, run, units
+            )
+        elif units:
+            raise ValueError("a clustering is not cross-validated, so it takes no groups")
+        else:
+            text = _core.evaluate_clusterer(views, labels, estimator._options(), options, run)
+    return _tabulate(Bunch(**json.loads(text)))
+
+
+def _tabulate(result: Bunch) -> Bunch:
+    result.scores = pd.DataFrame(
+        list(result.scores.values()), list(result.scores), ["value", "spread", "why_undefined"]
+    ).astype({"value": float, "spread": float})
+    for key in result.keys() & {"views", "classes", "representations"}:
+        result[key] = _scorecards(result[key])
+    if "confusion" in result:
+        classes = result.classes.index
+        result.confusion = pd.DataFrame(
+            result.confusion, classes.rename("true"), classes.rename("predicted")
+        )
+    return result
+
+
+def _scorecards(cards: list[dict[str, Any]]) -> pd.DataFrame:
+    values = [{name: score["value"] for name, score in card["scores"].items()} for card in cards]
+    table = pd.DataFrame(values, [card["name"] for card in cards], dtype=float)
+    table.insert(0, "rows", [card["rows"] for card in cards])
+    return table
+
+
+def explain(
+    classifier: EvidentialClassifier,
+    X: Any,
+    y: Any = None,
+    *,
+    top: int | None = 20,
+    sample: Any = None,
+) -> Bunch:
+    """Find the views and columns that drive a classifier's answers, as `manyview explain` does.
+
+    Parameters
+    ----------
+    classifier : EvidentialClassifier
+        A fitted classifier.
+    X, y
+        A sample is explained towards its label, or its predicted class when it has none.
+    top : int or None
+        How many columns to list, overall and for each class. None lists all.
+    sample : optional
+        Explain this sample alone: its ID, or its row number from 0 if `X` has no index.
+
+    Returns
+    -------
+    Bunch
+        The data frames `views` and `columns` over all classes, and `views_by_class` and
+        `columns_by_class`. A `contribution` is the mean push on the log-odds of the class, by
+        integrated gradients. `z_score` is how far the class lies above the training mean.
+    """
+    if not isinstance(classifier, EvidentialClassifier):
+        raise TypeError("explain takes a fitted EvidentialClassifier")
+    samples = classifier._samples(X)
+    row = None if sample is None else samples.index.get_loc(sample)
+    if not isinstance(row, int | None):
+        raise ValueError(f"several rows have the ID {sample!r}; give one row")
+    options = _core.ExplainOptions(_parameters.optional_count(top, "top") or 0, row)
+    with classifier._run() as run:
+        text = _core.explain(classifier._model, samples.views, samples.texts(y, "y"), options, run)
+    found = json.loads(text)
+    columns = _by_class(found["classes"], "columns").astype({"z_score": float})
+    return Bunch(
+        views=pd.DataFrame(found["overall"]["views"]),
+        columns=pd.DataFrame(found["overall"]["columns"]).drop(columns="z_score"),
+        views_by_class=_by_class(found["classes"], "views"),
+        columns_by_class=columns,
+    )
+
+
+def _by_class(classes: list[dict[str, Any]], key: str) -> pd.DataFrame:
+    return pd.DataFrame([{"label": one["label"], **row} for one in classes for row in one[key]])

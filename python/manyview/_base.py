@@ -1,0 +1,121 @@
+"""What the three estimators share."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from os import PathLike
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from manyview import _columns, _core, _extras, _parameters
+from manyview._run import running
+from manyview._samples import Samples, join, separate_views, side_by_side
+from manyview._table import to_array
+
+Options = TypeVar("Options", _core.ClassifierOptions, _core.EmbedderOptions)
+
+
+class MultiViewEstimator(BaseEstimator):
+    """Turns `X` into views and parameters into options, and saves the model."""
+
+    views: _columns.Layout | None
+    preset: str
+    epochs: int | None
+    batch_size: int | None
+    learning_rate: float | None
+    hidden: int | Sequence[int] | None
+    random_state: int | np.random.RandomState | None
+    n_jobs: int | None
+    verbose: bool
+    _model: _core.Classifier | _core.Embedder | _core.Clusterer
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.input_tags.sparse = True
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the model file that `manyview.load`, the command line and C++ all read.
+
+        A failure leaves what was at `path`.
+        """
+        check_is_fitted(self)
+        _core.write_file(path, _extras.attach(self._model.to_bytes(), self._to_extras()))
+
+    def _run(self, *, training: bool = False) -> AbstractContextManager[_core.Run]:
+        return running(self.n_jobs, self.verbose, training=training)
+
+    def _samples(self, X: Any, *, training: bool = False) -> Samples:
+        if training:
+            for fitted in ("_model", "n_features_in_", "feature_names_in_"):
+                self.__dict__.pop(fitted, None)
+        else:
+            check_is_fitted(self)
+        if (views := separate_views(X)) is not None:
+            return join(views, getattr(X, "obs_names", None), training)
+        return side_by_side(self._cut(X, training))
+
+    def _cut(self, X: Any, training: bool) -> list[tuple[str, Any]]:
+        X = X.to_pandas() if hasattr(X, "to_pandas") else X
+        X = X if isinstance(X, pd.DataFrame) else to_array(X)
+        if training or hasattr(self, "n_features_in_"):
+            validate_data(self, X, reset=training, skip_check_array=True)
+        columns = getattr(X, "columns", None)
+        if self.views is not None:
+            names = getattr(self, "feature_names_in_", columns)
+            groups = _columns.resolve(self.views, X.shape[1], names)
+            return [(name, _columns.take(X, positions)) for name, positions in groups]
+        if isinstance(columns, pd.MultiIndex):  # what pandas.concat makes of a dict of views
+            return [(str(name), X[name]) for name in columns.unique(0)]
+        return [("", X)]
+
+    def _fill(self, options: Options) -> Options:
+        options.preset = _parameters.choice(self.preset, "preset", _core.Preset)
+        options.seed = _parameters.seed(self.random_state)
+        options.epochs = _parameters.optional_count(self.epochs, "epochs")
+        options.batch_size = _parameters.optional_count(self.batch_size, "batch_size")
+        options.learning_rate = _parameters.optional_number(self.learning_rate, "learning_rate")
+        options.hidden = _parameters.widths(self.hidden)
+        return options
+
+    @staticmethod
+    def _parameters_of(options: Options) -> dict[str, Any]:
+        return {
+            "preset": options.preset.name,
+            "random_state": options.seed,
+            "epochs": options.epochs,
+            "batch_size": options.batch_size,
+            "learning_rate": options.learning_rate,
+            "hidden": tuple(options.hidden),
+        }
+
+    def _describe(self, model: _core.Classifier | _core.Embedder) -> None:
+        self.view_names_ = [view.name for view in model.views]
+        self.loss_curves_ = {curve.name: np.array(curve.loss) for curve in model.curves}
+
+    def _to_extras(self) -> dict[str, Any]:
+        """How to cut one `X` into views."""
+        if self.views is None or not hasattr(self, "n_features_in_"):
+            return {}
+        names = getattr(self, "feature_names_in_", None)
+        groups = _columns.resolve(self.views, self.n_features_in_, names)
+        return {
+            "views": [(name, positions) for name, (_, positions) in zip(self.view_names_, groups)],
+            "width": self.n_features_in_,
+            "names": None if names is None else list(names),
+        }
+
+    def _from_extras(self, extras: Mapping[str, Any]) -> None:
+        if "views" in extras:
+            self.views = dict(extras["views"])
+            self.n_features_in_: int = extras["width"]
+            if extras["names"] is not None:
+                self.feature_names_in_ = np.array(extras["names"], dtype=object)

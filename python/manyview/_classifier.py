@@ -1,0 +1,262 @@
+"""Classification with uncertainty."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from itertools import compress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import ClassifierMixin
+from sklearn.metrics import accuracy_score
+from sklearn.utils import assert_all_finite
+
+from manyview import _core, _parameters
+from manyview._base import MultiViewEstimator
+from manyview._columns import Layout
+from manyview._samples import Samples
+from manyview._text import guess_classes, to_texts
+
+DEFAULT_COVERAGE = 0.9
+
+
+class EvidentialClassifier(ClassifierMixin, MultiViewEstimator):
+    """Classifies samples from several views, and says how sure it is (SMDC).
+
+    `X` is a list or dict of arrays, sparse matrices or data frames (joined by index), a MuData
+    object, or one 2-D table. NaN is a missing value, and any sample may lack any view.
+
+    Parameters
+    ----------
+    views : list or dict, optional
+        How to cut one 2-D `X` into views: their widths, or their columns (slices, positions or
+        names). A dict also names the views. Not needed when `X` is a list or dict of tables.
+    preset : {"default", "paper"}
+        "paper" is the published method. A parameter left at None takes the preset's value.
+    epochs, batch_size : int, optional
+        The passes over the data, and the rows in each step.
+    learning_rate : float, optional
+        Adam's step size.
+    hidden : int or sequence of int, optional
+        The widths of the hidden layers.
+    activation : {"relu", "softplus", "exp"}, optional
+        What turns a network's output into evidence.
+    dissonance_weight, kl_weight : float, optional
+        The weights of the two annealed terms of the loss.
+    class_weight : "balanced", optional
+        Make every class count alike, whatever its size.
+    random_state : int, RandomState or None
+        The same integer gives the same model with any number of threads.
+    n_jobs : int, optional
+        Threads; -1 is one for each core. By default OMP_NUM_THREADS if that is set, else every
+        core on the main thread and one on any other, so that workers do not oversubscribe.
+    verbose : bool
+        Show a progress bar.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The classes, sorted.
+    view_names_ : list of str
+        The views, named "view1", "view2" and so on if `X` did not name them.
+    sources_ : DataFrame
+        For each view, and each network that joins views, its out-of-fold `accuracy` alone and
+        its `weight` in the fused answer.
+    loss_curves_ : dict of ndarray
+        The mean loss of each epoch, for each network.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = EvidentialClassifier(views={"sepal": 2, "petal": 2}).fit(X, y)
+    >>> model.predict({"petal": X[:3, 2:]}).tolist()
+    [0, 0, 0]
+    """
+
+    _model: _core.Classifier
+
+    def __init__(
+        self,
+        *,
+        views: Layout | None = None,
+        preset: str = "default",
+        epochs: int | None = None,
+        batch_size: int | None = None,
+        learning_rate: float | None = None,
+        hidden: int | Sequence[int] | None = None,
+        activation: str | None = None,
+        dissonance_weight: float | None = None,
+        kl_weight: float | None = None,
+        class_weight: str | None = None,
+        random_state: int | np.random.RandomState | None = 0,
+        n_jobs: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.views = views
+        self.preset = preset
+        self.epochs = epochs
+        self.batch_size = batch_size
+        self.learning_rate = learning_rate
+        self.hidden = hidden
+        self.activation = activation
+        self.dissonance_weight = dissonance_weight
+        self.kl_weight = kl_weight
+        self.class_weight = class_weight
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> "EvidentialClassifier":
+        """Learn from the views `X` and the labels `y`, of which None and NaN mean unlabelled.
+
+        Samples that share a value of `groups`, such as a patient, never sit on both sides of an
+        inner fold. A Series is matched by index when `X` is a list or dict of data frames.
+        """
+        options = self._options()
+        samples = self._samples(X, training=True)
+        if y is None:
+            raise ValueError("fit requires y to be passed, but the target y is None")
+        labels = samples.align(y, "y")
+        classes = _distinct(labels)
+        with self._run(training=True) as run:
+            model = _core.Classifier.train(
+                samples.views, to_texts(labels), options, run, samples.texts(groups, "groups")
+            )
+        self._adopt(model, classes)
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The most probable class of each sample, from any subset of the model's views."""
+        return self._labels(self._samples(X))
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """The probability of each class, in the order of `classes_`."""
+        answers = self._answers(self._samples(X))
+        probabilities = answers["probabilities"][:, np.argsort(self._class_positions)]
+        probabilities = probabilities.astype(np.float64)
+        return np.divide(probabilities, probabilities.sum(axis=1, keepdims=True))
+
+    def predict_uncertainty(self, X: Any, coverage: float = DEFAULT_COVERAGE) -> pd.DataFrame:
+        """The table that `manyview predict` writes, indexed by sample.
+
+        Parameters
+        ----------
+        X : views
+            Any subset of the model's views.
+        coverage : float
+            How often the prediction set should hold the true class.
+
+        Returns
+        -------
+        DataFrame
+            `label` (missing for a sample with no view), its `confidence`, the prediction `set`
+            as a tuple, `vacuity` (little evidence), `dissonance` (split evidence), `conflict`
+            (views disagree), `p_<class>` and `trust_<view>`. The preset "paper" has no `set`,
+            `conflict` or `trust_`.
+        """
+        samples = self._samples(X)
+        answers = self._answers(samples, _parameters.number(coverage, "coverage"))
+        classes = self.classes_[self._class_positions].tolist()
+        columns: dict[str, Any] = {
+            "label": pd.Categorical.from_codes(answers["label"], pd.Index(classes)),
+            "confidence": answers["confidence"],
+            "set": [tuple(compress(classes, row)) for row in answers["in_set"].tolist()],
+            **{name: answers[name] for name in ("vacuity", "dissonance", "conflict")},
+            **{f"p_{name}": p for name, p in zip(self._model.classes, answers["probabilities"].T)},
+        }
+        if self._model.options.preset is _core.Preset.paper:
+            del columns["set"], columns["conflict"]
+        else:
+            columns |= {f"trust_{name}": t for name, t in zip(self.view_names_, answers["trust"].T)}
+        return pd.DataFrame(columns, index=samples.index)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy on the samples that have a label."""
+        samples = self._samples(X)
+        truth = np.array(to_texts(samples.align(y, "y")))
+        known = truth != ""
+        predicted = np.array(to_texts(self._labels(samples)))
+        if sample_weight is not None:
+            sample_weight = samples.align(sample_weight, "sample_weight")[known].astype(float)
+        return float(accuracy_score(truth[known], predicted[known], sample_weight=sample_weight))
+
+    def _answers(
+        self, samples: Samples, coverage: float = DEFAULT_COVERAGE
+    ) -> dict[str, NDArray[Any]]:
+        with self._run() as run:
+            return self._model.predict(samples.views, coverage, run)
+
+    def _labels(self, samples: Samples) -> NDArray[Any]:
+        labels = self._answers(samples)["label"]
+        if blank := np.count_nonzero(labels < 0):
+            warnings.warn(
+                f"samples with no view at all get the first class: {blank}; "
+                "predict_uncertainty leaves their label missing",
+                stacklevel=3,
+            )
+        return self.classes_[np.where(labels < 0, 0, self._class_positions[labels])]
+
+    def _options(self) -> _core.ClassifierOptions:
+        options = self._fill(_core.ClassifierOptions())
+        if self.activation is not None:
+            options.activation = _parameters.choice(self.activation, "activation", _core.Activation)
+        for name in ("dissonance_weight", "kl_weight"):
+            setattr(options, name, _parameters.optional_number(getattr(self, name), name))
+        if self.class_weight not in (None, "balanced"):
+            raise ValueError(f"class_weight must be 'balanced' or None, not {self.class_weight!r}")
+        options.class_weight = _core.ClassWeight[self.class_weight or "none"]
+        return options
+
+    def _adopt(self, model: _core.Classifier, classes: NDArray[Any]) -> None:
+        self._model = model
+        self._describe(model)
+        # scikit-learn sorts "10" before "9" and the core does not, so keep a map between them.
+        self.classes_: NDArray[Any] = np.sort(classes[np.isin(to_texts(classes), model.classes)])
+        self._class_positions = pd.Index(to_texts(self.classes_)).get_indexer_for(model.classes)
+        self.sources_ = pd.DataFrame(
+            [(source.accuracy, source.weight) for source in model.sources],
+            index=pd.Index([source.name for source in model.sources], name="source"),
+            columns=["accuracy", "weight"],
+            dtype=float,
+        )
+
+    @classmethod
+    def _around(cls, model: _core.Classifier) -> "EvidentialClassifier":
+        options = model.options
+        estimator = cls(
+            **cls._parameters_of(options),
+            activation=options.activation.name if options.activation else None,
+            dissonance_weight=options.dissonance_weight,
+            kl_weight=options.kl_weight,
+            class_weight="balanced" if options.class_weight is _core.ClassWeight.balanced else None,
+        )
+        estimator._adopt(model, guess_classes(model.classes))
+        return estimator
+
+    def _to_extras(self) -> dict[str, Any]:
+        """Also the classes, where their names would not bring them back: True, 0.5 or "1"."""
+        classes = self.classes_.tolist()
+        guessed = np.sort(guess_classes(self._model.classes)).tolist()
+        plain = all(isinstance(value, str | int | float) for value in classes)
+        needed = plain and repr(classes) != repr(guessed)
+        return super()._to_extras() | ({"classes": classes} if needed else {})
+
+    def _from_extras(self, extras: Mapping[str, Any]) -> None:
+        super()._from_extras(extras)
+        if "classes" in extras:
+            self._adopt(self._model, pd.Series(extras["classes"]).to_numpy())
+
+
+def _distinct(labels: NDArray[Any]) -> NDArray[Any]:
+    """The classes among `labels`, in the type that they have without the missing ones."""
+    present = labels[pd.notna(labels)]
+    try:
+        classes = np.unique(present)
+    except TypeError:
+        raise ValueError("Unknown label type: y mixes text and numbers; use one kind") from None
+    if classes.dtype == object:
+        classes = pd.Series(classes).infer_objects().to_numpy()
+    assert_all_finite(classes, input_name="y")
+    return classes

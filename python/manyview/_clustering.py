@@ -1,0 +1,116 @@
+"""Clusters in the embedding of several views."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import ClusterMixin
+
+from manyview import _core, _parameters
+from manyview._bottleneck import BottleneckTransformer
+from manyview._columns import Layout
+
+
+class BottleneckClustering(ClusterMixin, BottleneckTransformer):
+    """Clusters samples by all of their views, in the embedding of `BottleneckEmbedder`.
+
+    `X` and the other parameters are as for `BottleneckEmbedder`.
+
+    Parameters
+    ----------
+    n_clusters : int or "auto"
+        "auto" chooses the number from the data.
+
+    Attributes
+    ----------
+    labels_ : ndarray of shape (n_samples,)
+        The cluster of each training sample, numbered from 0, largest first, and -1 for a sample
+        with no view at all. Not in the model file.
+    n_clusters_ : int
+        The number of clusters.
+    count_scores_ : dict
+        With "auto", the score of each number of clusters that was tried. The highest is chosen.
+    view_names_, loss_curves_
+        As for `BottleneckEmbedder`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> clusters = BottleneckClustering(3, views=[2, 2]).fit_predict(load_iris().data)
+    >>> sorted(set(clusters.tolist()))
+    [0, 1, 2]
+    """
+
+    _model: _core.Clusterer
+
+    def __init__(
+        self,
+        n_clusters: int | Literal["auto"] = "auto",
+        *,
+        n_components: int | None = None,
+        shared_dim: int | None = None,
+        beta: float | Mapping[str, float] | None = None,
+        views: Layout | None = None,
+        preset: str = "default",
+        epochs: int | None = None,
+        batch_size: int | None = None,
+        learning_rate: float | None = None,
+        hidden: int | Sequence[int] | None = None,
+        random_state: int | np.random.RandomState | None = 0,
+        n_jobs: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        super().__init__(
+            n_components=n_components,
+            shared_dim=shared_dim,
+            beta=beta,
+            views=views,
+            preset=preset,
+            epochs=epochs,
+            batch_size=batch_size,
+            learning_rate=learning_rate,
+            hidden=hidden,
+            random_state=random_state,
+            n_jobs=n_jobs,
+            verbose=verbose,
+        )
+        self.n_clusters = n_clusters
+
+    def fit(self, X: Any, y: Any = None) -> "BottleneckClustering":
+        """Learn the embedding of the views `X`, and find its clusters. `y` is ignored."""
+        options = self._options()
+        samples = self._samples(X, training=True)
+        with self._run(training=True) as run:
+            model = _core.Clusterer.train(samples.views, options, run)
+            self.labels_ = model.assign(samples.views, run)
+        self._adopt(model)
+        return self
+
+    def predict(self, X: Any) -> NDArray[np.int32]:
+        """The cluster of each sample, from any subset of the views. No view at all gives -1."""
+        samples = self._samples(X)
+        with self._run() as run:
+            return self._model.assign(samples.views, run)
+
+    def _embedder(self) -> _core.Embedder:
+        return self._model.embedder
+
+    def _options(self) -> _core.ClustererOptions:
+        auto = self.n_clusters == "auto"
+        clusters = None if auto else _parameters.count(self.n_clusters, "n_clusters")
+        return _core.ClustererOptions(clusters, self._embedder_options())
+
+    def _adopt(self, model: _core.Clusterer) -> None:
+        self._model = model
+        self._describe(model.embedder)
+        self.n_clusters_ = model.clusters
+        self.count_scores_ = {tried.clusters: tried.score for tried in model.count_scores}
+
+    @classmethod
+    def _around(cls, model: _core.Clusterer) -> "BottleneckClustering":
+        estimator = cls(model.clusters, **cls._embedder_parameters(model.embedder))
+        if model.count_scores:
+            estimator.n_clusters = "auto"
+        estimator._adopt(model)
+        return estimator

@@ -1,0 +1,30 @@
+"""Opening a model file as an estimator."""
+
+import os
+
+from manyview import _core, _extras
+from manyview._classifier import EvidentialClassifier
+from manyview._clustering import BottleneckClustering
+from manyview._embedder import BottleneckEmbedder
+
+Estimator = EvidentialClassifier | BottleneckEmbedder | BottleneckClustering
+
+
+def load(path: str | os.PathLike[str]) -> Estimator:
+    """Open a model that Python, the command line or C++ saved, as a fitted estimator.
+
+    Unlike a pickle, a model file holds no code. A damaged one, or one from a newer release,
+    raises ValueError. Classes that the command line read as whole numbers are integers.
+    """
+    os.stat(path)  # an absent file is a FileNotFoundError, as everywhere in Python
+    estimator = _wrap(_core.load(path))
+    estimator._from_extras(_extras.read(path))
+    return estimator
+
+
+def _wrap(model: _core.Classifier | _core.Embedder | _core.Clusterer) -> Estimator:
+    if isinstance(model, _core.Classifier):
+        return EvidentialClassifier._around(model)
+    if isinstance(model, _core.Embedder):
+        return BottleneckEmbedder._around(model)
+    return BottleneckClustering._around(model)
