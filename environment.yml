@@ -1,0 +1,42 @@
+# Builds and tests everything without root:
+#   conda env create -f environment.yml && conda activate manyview && make test
+name: manyview
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Tools
+  - c-compiler
+  - cxx-compiler
+  - cmake>=3.22
+  - make
+  - ninja
+  - pkg-config
+  # The library and the command
+  - cli11
+  - eigen
+  - fmt
+  - hnswlib
+  - libhwy
+  - libmatio
+  - libzip
+  - nlohmann_json
+  - xxhash
+  - zlib
+  # The Python package
+  - python>=3.10
+  - nanobind>=2.7
+  - pandas>=2.0
+  - pip
+  - scikit-learn>=1.6
+  - tqdm
+  # Tests
+  - dask
+  - gmock
+  - gtest
+  - h5py
+  - libboost-headers
+  - mudata
+  - pytest
+  - rapidcheck
+  - safetensors

@@ -1,0 +1,76 @@
+"""Runs clang-tidy on each folder as one translation unit.
+
+Nearly all of clang-tidy's time goes to the system headers, so this is several times faster than
+running it on each file.
+
+Usage: tidy.py BUILD_FOLDER SOURCE...
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+# For the examples and benchmarks, which are built apart.
+DEFAULT_FLAGS = [f"-I{ROOT / 'include'}", f"-I{ROOT / 'src'}", "-isystem", "/usr/include/eigen3"]
+
+
+def read_flags(build: Path) -> dict[Path, list[str]]:
+    """The definitions and include paths of each source that CMake knows."""
+    flags = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        flags[Path(entry["file"]).resolve()] = [
+            word
+            for before, word in zip(["", *words], words)
+            if word.startswith(("-D", "-I", "-isystem")) or before == "-isystem"
+        ]
+    return flags
+
+
+def stands_alone(source: Path) -> bool:
+    """True for a file that Highway includes once for each target, or that starts a program."""
+    text = source.read_text()
+    return "foreach_target.h" in text or "int main(" in text
+
+
+def tidy(sources: list[Path], flags: list[str]) -> str:
+    """The findings in these sources. Empty when there are none."""
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as unit:
+        unit.writelines(f'#include "{source}"  // NOLINT\n' for source in sources)
+        unit.flush()
+        command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
+        command += [f"--header-filter=^{ROOT}/[a-z]", unit.name]
+        command += ["--", "-std=c++20", "-DHWY_COMPILE_ONLY_STATIC", *flags]
+        done = subprocess.run(command, capture_output=True, text=True)
+    if "clang-diagnostic-error" in done.stdout and len(sources) > 1:
+        # Two files may well use one name for their private helpers.
+        error = next(line for line in done.stdout.splitlines() if "clang-diagnostic-error" in line)
+        print(f"Checking a folder in halves, since as one unit it gives: {error}", flush=True)
+        middle = len(sources) // 2
+        return tidy(sources[:middle], flags) + tidy(sources[middle:], flags)
+    return done.stdout + done.stderr if done.returncode != 0 else ""
+
+
+def main() -> None:
+    flags = read_flags(Path(sys.argv[1]))
+    units = defaultdict(list)
+    for source in (Path(name).resolve() for name in sys.argv[2:]):
+        units[source if stands_alone(source) else source.parent].append(source)
+    largest_first = sorted(units.values(), key=len, reverse=True)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        findings = "".join(
+            pool.map(lambda unit: tidy(unit, flags.get(unit[0], DEFAULT_FLAGS)), largest_first)
+        )
+    print(findings or f"clang-tidy: no findings in {len(sys.argv) - 2} sources")
+    sys.exit(1 if findings else 0)
+
+
+if __name__ == "__main__":
+    main()
