@@ -4,6 +4,7 @@ project(manyview VERSION 0.1.0 DESCRIPTION "Multi-view learning" LANGUAGES C CXX
 option(MANYVIEW_BUILD_CLI "Build the command line and the file readers" ${PROJECT_IS_TOP_LEVEL})
 option(MANYVIEW_BUILD_PYTHON "Build the Python extension" OFF)
 option(MANYVIEW_BUILD_TESTS "Build the tests" OFF)
+option(MANYVIEW_BUILD_FUZZERS "Build the fuzzers, with the preset of that name" OFF)
 option(MANYVIEW_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
@@ -37,6 +38,10 @@ if(MANYVIEW_BUILD_PYTHON)
 endif()
 
 include(cmake/install.cmake)
+
+if(MANYVIEW_BUILD_FUZZERS)
+  add_subdirectory(fuzz)
+endif()
 
 if(MANYVIEW_BUILD_TESTS)
   enable_testing()

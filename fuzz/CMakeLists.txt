@@ -1,0 +1,6 @@
+# libFuzzer targets. docs/data.md says how to build and run them.
+foreach(parser table npy matrix_market model)
+  add_executable(fuzz_${parser} ${parser}_fuzzer.cpp driver.cpp)
+  target_link_libraries(fuzz_${parser} PRIVATE manyview_io)
+  target_link_options(fuzz_${parser} PRIVATE -fsanitize=fuzzer)
+endforeach()

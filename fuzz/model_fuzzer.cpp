@@ -1,0 +1,75 @@
+#include <cstdint>
+#include <cstring>
+
+#include "driver.hpp"
+#include "manyview/model_file.hpp"
+
+// These stand in for xxHash, so that every checksum matches and changes reach the code behind it.
+extern "C" std::uint64_t XXH3_64bits(const void*, std::size_t) { return 0; }
+extern "C" std::uint64_t XXH3_64bits_withSeed(const void*, std::size_t, std::uint64_t) { return 0; }
+
+namespace manyview::fuzz {
+namespace {
+
+const Run one_thread{.threads = 1};
+
+Matrix some_values(std::size_t rows, std::size_t cols) {
+  std::vector<float> values(rows * cols);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(i * i % 7 % 2);
+  return {rows, cols, std::move(values)};
+}
+
+Views views_for(const std::vector<ViewSchema>& schemas, std::size_t rows) {
+  Views views;
+  for (const auto& [name, width, columns] : schemas) {
+    if (width < 1000) views.push_back({name, some_values(rows, width), columns});
+  }
+  return views;
+}
+
+void apply(const Classifier& model) {
+  (void)model.predict(views_for(model.views(), 2), {}, one_thread);
+}
+
+void apply(const Embedder& model) {
+  (void)model.embed(views_for(model.views(), 2), one_thread);
+  (void)model.specific(views_for(model.views(), 2), one_thread);
+}
+
+void apply(const Clusterer& model) {
+  (void)model.assign(views_for(model.embedder().views(), 2), one_thread);
+}
+
+}  // namespace
+
+// An input is a file with its header's length replaced by a line feed after the header, so that
+// the header can grow and shrink.
+std::vector<std::string> seeds() {
+  const Views views = views_for({{"a", 2, {{"x"}, {"y", {"u", "v"}}}}, {"b", 1}}, 12);
+  Labels labels;
+  for (int row = 0; row < 12; ++row) labels.push_back(std::to_string(row % 2));
+  std::vector<std::string> files;
+  for (const Preset preset : {Preset::paper, Preset::recommended}) {
+    const EmbedderOptions embedder{
+        .preset = preset, .epochs = 1, .hidden = {2}, .dim = 2, .shared_dim = 2};
+    files.push_back(
+        to_bytes(Classifier::train(views, labels, {.preset = preset, .epochs = 1, .hidden = {2}})));
+    files.push_back(to_bytes(Clusterer::train(views, {.clusters = 2, .embedder = embedder})));
+  }
+  for (std::string& file : files) {
+    std::uint64_t length = 0;
+    std::memcpy(&length, file.data(), sizeof length);
+    file.erase(0, sizeof length).insert(length, "\n");
+  }
+  return files;
+}
+
+void try_input(std::string_view input) {
+  std::string file(input);
+  if (const std::uint64_t length = input.find('\n'); length != input.npos) {
+    file.erase(length, 1).insert(0, reinterpret_cast<const char*>(&length), sizeof length);
+  }
+  std::visit([](const auto& model) { apply(model); }, from_bytes(file));
+}
+
+}  // namespace manyview::fuzz

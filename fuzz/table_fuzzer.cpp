@@ -1,0 +1,45 @@
+#include <cstdlib>
+
+#include "driver.hpp"
+#include "io/dataset.hpp"
+
+namespace manyview::fuzz {
+
+// The first byte picks the options. A form feed starts a second table.
+std::vector<std::string> seeds() {
+  return {"@id,a,b\nP1,1.5,x\nP2,NA,y\nP3,2e3,x\n\fid,c\nP3,1\nP9,2\n",
+          "Atitle\n\ngene;P1;P2\r\ng1;1,5;2\r\ng2;3;4,25\r\n\fsample,label\nP1,u\nP2,v\n",
+          "B\"a\" \"b\"\n\"r\"\"1\" 1 x\n\"r2\" 3 y\n",
+          "D# note\n0\t1\t2\n0.5\t1.5\t2.5\n\t\t\n",
+          "Hsep=|\nb|eid|a|\nx|10|1|\n",
+          "P\xEF\xBB\xBF,a,b\n0,1,2\n1,3,4\n\f1.0e+00\n\n2.0e+00\n"};
+}
+
+void try_input(std::string_view input) {
+  if (input.empty()) return;
+  const auto has = [flags = input[0]](int bit) { return (flags >> bit & 1) != 0; };
+  const std::size_t split = input.find('\f', 1);
+  io::Request request{.views = {"one=" + as_file(input.substr(1, split - 1))}};
+  if (split != input.npos) {
+    const std::string second = as_file(input.substr(split + 1), 1);
+    if (has(0)) request.labels = second;
+    if (!has(0)) request.views.push_back(second);
+  }
+  if (has(1)) request.model = {{"known", 2, {{"a"}, {"b", {"x", "y"}}}}, {"plain", 3}};
+  if (has(2)) request.tables["one"].transpose = true;
+  if (has(3)) request.tables[""].id_column = "2";
+  if (has(4)) request.tables[""].header = has(0);
+  if (has(5)) request.tables[""].text_columns = {"a"};
+  if (has(7)) request.tables[""].skip_rows = 1;
+
+  const io::Dataset data = io::read_dataset(request, {.on_message = [](auto, auto) {}});
+  for (const View& view : data.views) {
+    if (view.values.rows() != data.samples()) std::abort();
+    check(view.values);
+  }
+  for (const std::size_t count : {data.labels.size(), data.ids.size()}) {
+    if (count != 0 && count != data.samples()) std::abort();
+  }
+}
+
+}  // namespace manyview::fuzz
