@@ -10,7 +10,6 @@
 namespace manyview::cli {
 namespace {
 
-// Each description is built as JSON, and its text is made from that, so the two cannot disagree.
 using Json = nlohmann::ordered_json;
 using Rows = std::vector<std::vector<std::string>>;
 
@@ -177,6 +176,19 @@ std::string describe(const io::Dataset& dataset, Style style) {
   return fmt::format("{} in {}\n{}{}", counted(dataset.samples(), "sample"),
                      counted(dataset.views.size(), "view"), format_table(rows),
                      json.contains("labels") ? labels_text(json["labels"]) : "");
+}
+
+std::string describe(const std::string& file, std::span<const io::Array> arrays, Style style) {
+  Json json = {{"kind", "variables"}, {"file", file}, {"variables", Json::array()}};
+  Rows rows = {{"variable", "rows", "columns"}};
+  for (const io::Array& array : arrays) {
+    json["variables"].push_back(
+        {{"name", array.name}, {"rows", array.rows}, {"columns", array.cols}});
+    rows.push_back({array.name, std::to_string(array.rows), std::to_string(array.cols),
+                    array.element.is_text() ? "text" : ""});
+  }
+  if (style == Style::json) return dump(json);
+  return fmt::format("{} in {}\n{}", counted(arrays.size(), "variable"), file, format_table(rows));
 }
 
 std::string describe(const Model& model, Style style) {

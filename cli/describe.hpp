@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "evaluate/metric.hpp"
+#include "io/array.hpp"
 #include "io/dataset.hpp"
 #include "manyview/model_file.hpp"
 
@@ -14,6 +15,10 @@ enum class Style { text, json };
 
 /// What was read: the samples, each view's share of them, and the classes.
 [[nodiscard]] std::string describe(const io::Dataset& dataset, Style style);
+
+/// The variables of a file that is no data set as it stands.
+[[nodiscard]] std::string describe(const std::string& file, std::span<const io::Array> arrays,
+                                   Style style);
 
 /// A model's kind, options and views, and what its training measured.
 [[nodiscard]] std::string describe(const Model& model, Style style);

@@ -6,6 +6,8 @@
 #include "base/messages.hpp"
 #include "data_command.hpp"
 #include "describe.hpp"
+#include "io/bundle.hpp"
+#include "io/mismatch.hpp"
 
 namespace manyview::cli {
 namespace {
@@ -43,24 +45,29 @@ class Inspect : public DataCommand {
     if (request_.views.empty()) return;
     request_.label_use = io::LabelUse::optional;
     try {
-      show_data(request_, console_.run());
-    } catch (const io::JoinError& error) {
-      // Files that do not belong together can still be described, each alone.
+      show(describe(io::read_dataset(request_, console_.run()), style()));
+    } catch (const io::Mismatch& mismatch) {
       if (!request_.labels.empty()) throw;
-      warn(console_.run(), "{}", error.what());
-      for (const std::string& view : request_.views) {
-        io::Request alone = request_;
-        alone.views = {view};
-        show_data(alone, {});
-      }
+      warn(console_.run(), "{}", mismatch.what());
+      for (const std::string& view : request_.views) show(describe_alone(view));
     }
   }
 
  private:
   [[nodiscard]] Style style() const { return json_ ? Style::json : Style::text; }
 
-  void show_data(const io::Request& request, const Run& run) {
-    show(describe(io::read_dataset(request, run), style()));
+  [[nodiscard]] std::string describe_alone(const std::string& view) const {
+    const io::Source source = io::parse_source(view);
+    io::Request alone = request_;
+    alone.views = {view};
+    std::erase_if(alone.tables, [&](const auto& entry) {
+      return !entry.first.empty() && entry.first != source.view_name();
+    });
+    try {
+      return describe(io::read_dataset(alone), style());
+    } catch (const io::Mismatch&) {
+      return describe(source.path, io::Bundle(source, {}, {}).arrays(), style());
+    }
   }
 
   void show(const std::string& description) {

@@ -5,6 +5,7 @@
 #include "base/messages.hpp"
 #include "io/cells.hpp"
 #include "io/formats.hpp"
+#include "io/mismatch.hpp"
 
 namespace manyview::io {
 namespace {
@@ -32,7 +33,8 @@ Bundle::Bundle(const Source& source, std::span<const ViewSchema> model, const Ru
 }
 
 bool Bundle::is_view(const Array& array) const {
-  return array.name.empty() || (array.rows > 1 && array.cols > 1 && !array.element.is_text()) ||
+  if (array.element.is_text()) return false;
+  return array.name.empty() || (array.rows > 1 && array.cols > 1) ||
          std::ranges::find(model_, array.name, &ViewSchema::name) != model_.end();
 }
 
@@ -74,9 +76,10 @@ std::vector<Array> Bundle::views(const std::string& variable) const {
   if (variable.empty()) {
     std::ranges::copy_if(arrays_, std::back_inserter(views),
                          [&](const Array& array) { return is_view(array); });
-    if (views.empty()) refuse("{} has no matrix to use as a view; it holds {}", path_, listing());
+    if (views.empty())
+      throw Mismatch("{} has no matrix to use as a view; it holds {}", path_, listing());
     if (!samples_) {
-      refuse(
+      throw Mismatch(
           "the variables of {0} share no length that could be the number of samples: {1}; "
           "pick each view, and the labels, as {0}:VARIABLE",
           path_, listing());

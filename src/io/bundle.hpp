@@ -25,10 +25,11 @@ class Bundle {
   /// The vector that `variable` picks, or the only candidate.
   [[nodiscard]] Array labels(const std::string& variable) const;
 
-  /// "X1 (2000 x 240), Y (2000 x 1)", for a message.
-  [[nodiscard]] std::string listing() const;
+  [[nodiscard]] const std::vector<Array>& arrays() const { return arrays_; }
 
  private:
+  /// "X1 (2000 x 240), Y (2000 x 1)", for a message.
+  [[nodiscard]] std::string listing() const;
   [[nodiscard]] bool is_view(const Array& array) const;
   [[nodiscard]] std::optional<std::size_t> shared_length() const;
   [[nodiscard]] std::vector<Array> pick(const std::string& variable) const;

@@ -49,24 +49,27 @@ bool is_digits(std::string_view cell) {
   return !cell.empty() && std::ranges::all_of(cell, is_digit);
 }
 
+bool has_digit(std::string_view cell) { return std::ranges::any_of(cell, is_digit); }
+
 bool is_formatted_number(std::string_view cell) {
   static constexpr auto marks = std::to_array<std::string_view>(
       {",", ".", " ", "'", "%", "$", "(", ")", "€", "£", "¥", "\u00a0", "\u202f", "\u2212"});
   bool marked = false;
-  const bool has_digit = std::ranges::any_of(cell, is_digit);
+  if (!has_digit(cell)) return false;
   while (!cell.empty()) {
     const auto* mark = std::ranges::find_if(marks, [&](auto m) { return cell.starts_with(m); });
     if (mark == marks.end() && !is_digit(cell[0]) && cell[0] != '-' && cell[0] != '+') return false;
     marked |= mark != marks.end();
     cell.remove_prefix(mark == marks.end() ? 1 : mark->size());
   }
-  return marked && has_digit;
+  return marked;
 }
 
 bool is_id_name(std::string_view name) {
   static constexpr auto usual = std::to_array<std::string_view>(
-      {"id", "sample", "sampleid", "samplename", "patientid", "subject", "subjectid", "unnamed"});
-  return name.empty() || std::ranges::find(usual, loose_spelling(name)) != usual.end();
+      {"id", "sample", "sampleid", "samplename", "patientid", "subject", "subjectid"});
+  if (name.empty() || name == "Unnamed: 0") return true;  // pandas, on saving a table twice
+  return !has_digit(name) && std::ranges::find(usual, loose_spelling(name)) != usual.end();
 }
 
 bool is_utf8(std::string_view text) {
@@ -96,7 +99,7 @@ std::string loose_spelling(std::string_view name) {
 }
 
 std::string shown(std::string_view cell) {
-  std::string_view start = cell.substr(0, 60);
+  std::string_view start = cell.substr(0, std::min<std::size_t>(cell.find('\0'), 60));
   while (!is_utf8(start)) start.remove_suffix(1);
   return fmt::format("'{}{}'", start, start.size() < cell.size() ? "..." : "");
 }

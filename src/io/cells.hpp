@@ -25,6 +25,7 @@ inline constexpr float missing_value = std::numeric_limits<float>::quiet_NaN();
 [[nodiscard]] bool is_word(std::string_view cell);
 
 [[nodiscard]] bool is_digits(std::string_view cell);
+[[nodiscard]] bool has_digit(std::string_view cell);
 
 /// A number with a currency, a percent sign or separators between its thousands.
 [[nodiscard]] bool is_formatted_number(std::string_view cell);

@@ -11,6 +11,7 @@
 #include "io/ids.hpp"
 #include "io/join.hpp"
 #include "io/label_column.hpp"
+#include "io/mismatch.hpp"
 #include "io/table_view.hpp"
 
 namespace manyview::io {
@@ -55,9 +56,6 @@ class DatasetReader {
     require_options_used();
 
     settle_ids(tables_, view_tables, request_.model, run_);
-    for (const Table& table : tables_) {
-      if (table.has_ids) require_ids(table);
-    }
     for (Input& column : columns_) finish_column(column);
     for (Input& view : views_) finish_view(view);
     return assemble();
@@ -128,8 +126,8 @@ class DatasetReader {
       const Input& first = *std::ranges::find(views_, view.name, &Input::name);
       if (!is_utf8(view.name)) refuse("the name of {} is not UTF-8; use NAME=PATH", view.file);
       if (&first == &view) continue;
-      refuse("{} and {} are both named {}; name one as NAME={}", first.file, view.file,
-             shown(view.name), view.source.path);
+      throw Mismatch("{} and {} are both named {}; name one as NAME={}", first.file, view.file,
+                     shown(view.name), view.source.path);
     }
   }
 
@@ -148,7 +146,8 @@ class DatasetReader {
       if (candidates == 0 || (candidates > 1 && !needed)) continue;
       return add_column("labels", {.path = view.source.path, .format = view.source.format});
     }
-    if (needed) refuse("the classes are not given; name a file of labels with --labels FILE");
+    if (needed)
+      refuse("the classes are not given; name them with --labels FILE or --labels PATH:VARIABLE");
   }
 
   void add_column(const std::string& name, const Source& source) {

@@ -7,7 +7,6 @@
 
 #include "io/table_options.hpp"
 #include "io/texts.hpp"
-#include "manyview/error.hpp"
 #include "manyview/run.hpp"
 #include "manyview/view.hpp"
 
@@ -30,12 +29,6 @@ struct Request {
   std::map<std::string, TableOptions> tables{};
   /// The views of the model that the data are for; empty in training.
   std::vector<ViewSchema> model{};
-};
-
-/// The files are each sound, and their rows cannot be matched.
-class JoinError : public InputError {
- public:
-  using InputError::InputError;
 };
 
 /// Where a view came from.

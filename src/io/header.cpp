@@ -19,72 +19,10 @@ std::optional<double> any_number(std::string_view cell) {
   return number ? number : parse_number(cell, ',');
 }
 
+bool is_number(std::string_view cell) { return any_number(cell).has_value(); }
+
 bool is_fraction(std::string_view cell) {
-  return any_number(cell) && cell.find_first_of(".,") != cell.npos;
-}
-
-/// Whether more than half of the values in a column pass `test`.
-template <class Test>
-bool mostly(Rows rows, std::size_t column, const Test& test) {
-  std::ptrdiff_t balance = 0;
-  for (const Record& row : rows) {
-    if (column >= row.cells.size() || is_missing(row.cells[column])) continue;
-    balance += test(row.cells[column]) ? 1 : -1;
-  }
-  return balance > 0;
-}
-
-bool is_remark(const Record& row, std::size_t width) {
-  return row.is_comment() || (width > 1 && row.used() == 1 && is_word(row.cells[0]));
-}
-
-// R leaves out the name of the first column.
-bool fits(const Record& row, std::size_t width) {
-  return row.cells.size() + 1 >= width && row.used() <= width;
-}
-
-/// A header beyond doubt: it names the IDs or the model's columns, or has words above numbers.
-bool is_plain_header(Cells cells, Rows below, std::size_t width, const TableOptions& options) {
-  if (cells.size() + 1 == width && std::ranges::all_of(cells, is_word)) return true;
-  if (!cells[0].empty() && is_id_name(cells[0]) &&
-      (below.empty() || below[0].cells[0] != cells[0])) {
-    return true;
-  }
-  std::size_t words = 0;
-  std::size_t fractions = 0;
-  for (std::size_t column = 0; column < cells.size(); ++column) {
-    const std::string_view cell = cells[column];
-    fractions += is_fraction(cell) ? 1 : 0;
-    if (!is_word(cell)) continue;
-    if (options.model_columns.contains(cell) && column > 0) return true;
-    words += mostly(below, column, std::not_fn(is_word)) ? 1 : 0;
-    // One stray word among numbers is a faulty row of data, unless it heads the first column.
-    if (words > fractions) return true;
-  }
-  return false;
-}
-
-std::size_t count_title_rows(const Head& head, std::size_t width, const TableOptions& options) {
-  const auto may_be_title = [&](const Record& row) {
-    return is_remark(row, width) || !fits(row, width) || row.cells.size() < width ||
-           (is_word(row.cells[0]) && 2 * row.used() <= width);
-  };
-  std::size_t first = 0;
-  for (std::size_t others = 0; first + 1 < head.size() && may_be_title(head[first]); ++first) {
-    if (!head[first].is_comment() && ++others > most_title_rows) break;
-  }
-  if (first == 0) return 0;
-  if (is_plain_header(head[first].cells, Rows(head).subspan(first + 1), width, options)) {
-    return first;
-  }
-  // The header, if there is one, is short or starts with '#'. Only remarks are dropped unasked.
-  std::size_t remarks = 0;
-  while (remarks < first && is_remark(head[remarks], width) &&
-         (!fits(head[remarks], width) ||
-          (remarks + 1 < first && std::ranges::all_of(head[remarks].cells, is_word)))) {
-    ++remarks;
-  }
-  return remarks;
+  return is_number(cell) && cell.find_first_of(".,") != cell.npos;
 }
 
 bool is_monotonic(Cells cells) {
@@ -93,60 +31,144 @@ bool is_monotonic(Cells cells) {
   return std::ranges::is_sorted(numbers) || std::ranges::is_sorted(numbers, std::greater());
 }
 
+// As pandas names columns that have no names.
 bool counts_from_zero(Cells cells) {
   std::size_t next = 0;
   return std::ranges::all_of(cells, [&](auto cell) { return cell == std::to_string(next++); });
 }
 
-/// Numbers such as years, wavelengths or IDs, which stand out from the rows below them.
-bool numbers_stand_out(Cells cells, std::size_t first, Rows below) {
-  const Cells numbers = cells.subspan(first);
-  if (below.empty() || std::ranges::any_of(numbers, is_missing)) return false;
-  if (std::set(numbers.begin(), numbers.end()).size() < numbers.size()) return false;
-  const auto fractional = [&](std::size_t column) { return mostly(below, column, is_fraction); };
-  if (std::ranges::all_of(numbers, is_digits) && fractional(first) &&
-      fractional(cells.size() - 1) && (numbers.size() > 2 || counts_from_zero(numbers))) {
-    return true;
+/// Whether more than half of the values in a column pass `test`.
+bool mostly(Rows rows, std::size_t column, bool (*test)(std::string_view)) {
+  std::ptrdiff_t balance = 0;
+  for (const Record& row : rows) {
+    if (column >= row.cells.size() || is_missing(row.cells[column])) continue;
+    balance += test(row.cells[column]) ? 1 : -1;
   }
-  const auto also_monotonic = [&](const Record& row) {
-    return is_monotonic(Cells(row.cells).subspan(first));
-  };
-  return numbers.size() >= (counts_from_zero(numbers) ? 5 : 8) && is_monotonic(numbers) &&
-         std::ranges::none_of(below, also_monotonic);
+  return balance > 0;
 }
 
-bool has_digit(std::string_view cell) { return cell.find_first_of("0123456789") != cell.npos; }
+enum class Verdict { data, header, unclear };
 
-/// Decides on a first row with no word above a number.
-bool is_subtle_header(const Record& row, Rows below, const std::string& file) {
-  const Cells cells = Cells(row.cells).first(row.used());
-  const bool has_numbers = std::ranges::any_of(cells, [](auto c) { return !!any_number(c); });
-  if (!has_numbers) {
-    // A name does not come again in its own column, and is not spelled like the IDs below it.
-    for (std::size_t column = 0; column < cells.size(); ++column) {
-      const auto repeats = [&](const Record& other) {
-        return column < other.cells.size() && other.cells[column] == cells[column];
-      };
-      if (!cells[column].empty() && std::ranges::any_of(below, repeats)) return false;
+/// A row that may be the header, and the rows below it.
+class Candidate {
+ public:
+  Candidate(Rows rows, std::size_t width, const Names& model_columns)
+      : cells_(rows[0].cells), below_(rows.subspan(1)), width_(width), known_(model_columns) {}
+
+  [[nodiscard]] Verdict judge() const {
+    if (names_the_ids() || names_the_model()) return Verdict::header;
+    const auto words = std::ranges::count_if(cells_, is_word);
+    const auto numbers = std::ranges::count_if(cells_, is_number);
+    const bool is_short = cells_.size() + 1 == width_;  // R leaves out the name of the IDs
+    if (!is_short && !has_word_above_numbers()) {
+      return numbers == 0 ? judge_words() : judge_numbers(Verdict::data);
     }
-    if (cells.size() < row.cells.size() && cells.size() == 1) return false;
-    return std::ranges::any_of(cells, is_word) &&
-           !(has_digit(cells[0]) && mostly(below, 0, has_digit));
+    if (words > numbers || (words == numbers && std::ranges::none_of(cells_, is_fraction))) {
+      return Verdict::header;
+    }
+    return is_short ? Verdict::data : judge_numbers(Verdict::unclear);
   }
 
-  const std::size_t first = any_number(cells[0]) ? 0 : 1;
-  if (std::ranges::any_of(cells.subspan(first), is_word)) return false;
-  const bool counts = counts_from_zero(cells.subspan(first));
-  const bool ids_below = first == 1 && !below.empty() && mostly(below, 0, [](auto cell) {
-                           return is_word(cell) || is_digits(cell);
-                         });
-  if (cells[0].empty() && ids_below && (counts || mostly(below, 0, is_word))) return true;
-  if (!numbers_stand_out(cells, first, below)) return false;
-  if (counts || (ids_below && !has_digit(cells[0]) && mostly(below, 0, has_digit))) return true;
-  refuse(
-      "{} line {}: the numbers from {} on are unlike the rows below, so they may be column names; "
-      "settle it with --header yes or --header no",
-      file, row.line, shown(cells[first]));
+ private:
+  [[nodiscard]] bool names_the_ids() const {
+    return !cells_[0].empty() && is_id_name(cells_[0]) && !comes_again(0);
+  }
+
+  // The model's names in the first column alone are those of a table on its side.
+  [[nodiscard]] bool names_the_model() const {
+    const auto is_known = [&](std::string_view cell) { return known_.contains(cell); };
+    if (std::ranges::none_of(cells_, is_number)) return std::ranges::any_of(cells_, is_known);
+    std::set<std::string_view> found;
+    std::ranges::copy_if(cells_, std::inserter(found, found.end()), is_known);
+    return found.size() > 2 && found.size() == known_.size();
+  }
+
+  [[nodiscard]] bool has_word_above_numbers() const {
+    for (std::size_t column = 0; column < cells_.size(); ++column) {
+      if (is_word(cells_[column]) && mostly(below_, column, is_number)) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool comes_again(std::size_t column) const {
+    return std::ranges::any_of(below_, [&](const Record& row) {
+      return column < row.cells.size() && row.cells[column] == cells_[column];
+    });
+  }
+
+  // Words above words: a name does not come again in its column, nor is it spelled like an ID.
+  [[nodiscard]] Verdict judge_words() const {
+    for (std::size_t column = 0; column < cells_.size(); ++column) {
+      if (is_word(cells_[column]) && comes_again(column)) return Verdict::data;
+    }
+    const bool like_an_id = has_digit(cells_[0]) && mostly(below_, 0, has_digit);
+    const bool has_names = std::ranges::any_of(cells_.subspan(width_ > 1 ? 1 : 0), is_word);
+    return has_names && !(like_an_id && width_ > 1) ? Verdict::header : Verdict::data;
+  }
+
+  // Columns may be named by years, wavelengths or the IDs of samples.
+  [[nodiscard]] Verdict judge_numbers(Verdict otherwise) const {
+    const std::size_t first = is_number(cells_[0]) ? 0 : 1;
+    Cells numbers = cells_.subspan(first);
+    while (!numbers.empty() && numbers.back().empty()) numbers = numbers.first(numbers.size() - 1);
+    if (numbers.empty() || !std::ranges::all_of(numbers, is_number)) return otherwise;
+
+    const bool counts = counts_from_zero(numbers);
+    const bool words_below = mostly(below_, 0, is_word);
+    if (cells_[0].empty() && (counts ? mostly(below_, 0, has_digit) : words_below)) {
+      return Verdict::header;
+    }
+    if (!stand_out(numbers, first)) return otherwise;
+    const bool names_ids = first == 1 && !has_digit(cells_[0]) && mostly(below_, 0, has_digit) &&
+                           !mostly(below_, 0, is_fraction);
+    return names_ids || (counts && numbers.size() + first > 2) ? Verdict::header : Verdict::unclear;
+  }
+
+  [[nodiscard]] bool stand_out(Cells numbers, std::size_t first) const {
+    const std::size_t count = numbers.size();
+    if (below_.empty() || std::set(numbers.begin(), numbers.end()).size() < count) return false;
+    const bool counts = counts_from_zero(numbers);
+    if ((count > 2 || counts) && std::ranges::all_of(numbers, is_digits) &&
+        mostly(below_, first, is_fraction) && mostly(below_, first + count - 1, is_fraction)) {
+      return true;
+    }
+    // Eight values of data fall in order by chance once in 20,000 rows.
+    return count >= (counts ? 5 : 8) && is_monotonic(numbers) &&
+           std::ranges::none_of(below_, [&](const Record& row) {
+             return is_monotonic(Cells(row.cells).subspan(first));
+           });
+  }
+
+  Cells cells_;
+  Rows below_;
+  std::size_t width_;
+  const Names& known_;
+};
+
+std::size_t count_title_rows(Rows head, std::size_t width, const Names& model_columns) {
+  const auto may_be_title = [&](const Record& row) {
+    return row.is_comment() || row.cells.size() < width || row.used() > width ||
+           (is_word(row.cells[0]) && 2 * row.used() <= width);
+  };
+  std::size_t first = 0;
+  for (std::size_t others = 0; first + 1 < head.size() && may_be_title(head[first]); ++first) {
+    if (!head[first].is_comment() && ++others > most_title_rows) break;
+  }
+  const Rows table = head.subspan(first);
+  if (first == 0 || Candidate(table, width, model_columns).judge() != Verdict::data) return first;
+
+  // No full header follows, so only what cannot be part of the table is dropped.
+  const auto is_remark = [&](std::size_t index) {
+    const Record& row = head[index];
+    const bool fits = row.cells.size() + 1 >= width && row.used() <= width;
+    if (row.is_comment()) return !fits || index + 1 < first;
+    const bool like_an_id =
+        mostly(table, 0, is_word) && row.cells[0].find(' ') == std::string::npos;
+    return row.used() == 1 && is_word(row.cells[0]) && (!fits || (width > 2 && !like_an_id));
+  };
+  std::size_t remarks = 0;
+  while (remarks < first && is_remark(remarks)) ++remarks;
+  return remarks;
 }
 
 std::size_t widest_use(Rows rows, std::size_t width) {
@@ -157,29 +179,48 @@ std::size_t widest_use(Rows rows, std::size_t width) {
   return std::min(widest, width);
 }
 
+std::vector<std::string> column_names(const Record& row, std::size_t used_below) {
+  std::vector<std::string> names(row.cells.begin(), row.cells.end());
+  names.resize(std::max(row.used(), std::min(used_below, names.size())));
+  // NumPy writes its header as a comment.
+  if (names[0] == "#" && names.size() == used_below + 1 && used_below > 0)
+    names.erase(names.begin());
+  if (names[0].starts_with("# ")) names[0].erase(0, 2);
+  if (names.size() + 1 == used_below) names.insert(names.begin(), "");
+  return names;
+}
+
 }  // namespace
 
 Header find_header(const Head& head, const TableOptions& options, const std::string& file) {
   Header header;
   const std::size_t width = usual_width(head);
-  if (!options.skip_rows) header.title_rows = count_title_rows(head, width, options);
-  const Record& first = head[header.title_rows];
-  const Rows below = Rows(head).subspan(header.title_rows + 1);
+  if (!options.skip_rows) header.title_rows = count_title_rows(head, width, options.model_columns);
+  Rows table = Rows(head).subspan(header.title_rows);
 
-  const bool is_header = options.header ? *options.header
-                                        : is_plain_header(first.cells, below, width, options) ||
-                                              is_subtle_header(first, below, file);
-  const std::size_t used = widest_use(below, width);
-  if (!is_header) {
-    header.width = std::max(used, std::min(first.used(), width));
+  Verdict verdict = options.header.value_or(false) ? Verdict::header : Verdict::data;
+  if (!options.header) verdict = Candidate(table, width, options.model_columns).judge();
+  if (verdict == Verdict::unclear) {
+    const auto word = std::ranges::find_if(table[0].cells, is_word);
+    refuse(
+        "{} line {}, with {}, is unlike the rows below it, and may be column names or data; "
+        "correct it, or settle it with --header yes or --header no",
+        file, table[0].line, shown(word != table[0].cells.end() ? *word : table[0].cells[0]));
+  }
+  if (!options.header && verdict == Verdict::data && header.title_rows > 0) {
+    const Record& above = head[header.title_rows - 1];
+    if (above.cells[0] == "#" && above.cells.size() == width + 1) {
+      table = Rows(head).subspan(--header.title_rows);
+      verdict = Verdict::header;
+    }
+  }
+  if (verdict == Verdict::data) {
+    header.width = std::max<std::size_t>(widest_use(table, width), 1);
     return header;
   }
-  header.names.assign(first.cells.begin(), first.cells.end());
-  header.names.resize(std::max(first.used(), std::min(used, first.cells.size())));
-  if (header.names[0].starts_with("# ")) header.names[0].erase(0, 2);  // as NumPy writes it
-  if (header.names.size() + 1 == used) header.names.insert(header.names.begin(), "");
+  header.names = column_names(table[0], widest_use(table.subspan(1), width));
   header.width = header.names.size();
-  header.is_numeric = !options.header && std::ranges::none_of(first.cells, is_word);
+  header.is_numeric = !options.header && is_number(table[0].cells[0]);
   return header;
 }
 

@@ -63,6 +63,22 @@ std::size_t model_names_in_header(const Table& table) {
       table.names, [&](const auto& name) { return table.options.model_columns.contains(name); });
 }
 
+// Rows would be matched by position or by row number, while the real IDs stand beside them.
+void refuse_later_ids(const Table& table) {
+  const TableOptions& options = table.options;
+  if (options.id_column || (table.has_ids && !table.name(table.key).empty())) return;
+  for (const std::string& name : table.names) {
+    if (name.empty() || !is_id_name(name) || options.text_columns.contains(name) ||
+        options.model_columns.contains(name)) {
+      continue;
+    }
+    refuse(
+        "{0}: column {1} looks like the IDs, but is not the first; "
+        "settle it with --id-column {1} or --id-column none",
+        table.file, shown(name));
+  }
+}
+
 class Settler {
  public:
   Settler(std::span<Table> tables, std::size_t view_count, std::span<const ViewSchema> model,
@@ -78,7 +94,9 @@ class Settler {
     std::ranges::stable_partition(order, [&](std::size_t t) { return !has_id_name(tables_[t]); });
     for (const std::size_t t : order) orient(t);
     for (std::size_t t = 0; t < tables_.size(); ++t) {
-      if (!tables_[t].transposed) tables_[t].has_ids = key_is_id(t);
+      if (tables_[t].transposed) continue;
+      tables_[t].has_ids = key_is_id(t);
+      refuse_later_ids(tables_[t]);
     }
   }
 

@@ -1,12 +1,11 @@
 #include "io/join.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <unordered_map>
 
 #include "base/messages.hpp"
 #include "io/cells.hpp"
-#include "io/dataset.hpp"
+#include "io/mismatch.hpp"
 
 namespace manyview::io {
 namespace {
@@ -16,6 +15,10 @@ constexpr std::size_t absent = Matrix::absent;
 std::string position(const Table& table, std::size_t row) {
   return table.transposed ? fmt::format("sample {} of the header", row + 1)
                           : fmt::format("line {}", table.lines[row]);
+}
+
+bool is_empty_row(const Table& table, std::size_t row) {
+  return std::ranges::binary_search(table.empty_rows, row);
 }
 
 bool in_order(const std::vector<std::size_t>& rows) {
@@ -43,9 +46,11 @@ class Joiner {
     }
     for (const std::size_t p : with_ids_) drop_samples_without_view(p);
 
-    Join join{.samples = with_ids_.empty() ? parts_[0].rows : kept_};
+    const Part& first = with_ids_.empty() ? *std::ranges::min_element(parts_, {}, &Part::rows)
+                                          : parts_[with_ids_[0]];
+    Join join{.samples = with_ids_.empty() ? first.rows : kept_};
     for (std::size_t p = 0; p < parts_.size(); ++p) {
-      if (!parts_[p].has_ids()) require_same_rows(parts_[p], join.samples);
+      if (!parts_[p].has_ids()) match_by_position(p, first, join.samples);
     }
     for (std::size_t sample = 0; sample < kept_; ++sample) join.ids.push_back(ids_[sample]);
     for (const std::size_t p : with_ids_) {
@@ -62,7 +67,11 @@ class Joiner {
     sample_of_.reserve(table.rows());
     for (std::size_t row = 0; row < table.rows(); ++row) {
       const std::string_view id = table.keys[row];
-      if (id.empty()) continue;
+      if (is_empty_row(table, row)) continue;
+      if (id.empty()) {
+        refuse("{}: {} has values and no ID; give it one, delete it, or pass --id-column none",
+               table.file, position(table, row));
+      }
       const auto [entry, is_new] = sample_of_.try_emplace(id, ids_.size());
       if (is_new) ids_.push_back(id);
       rows.resize(ids_.size(), absent);
@@ -98,7 +107,7 @@ class Joiner {
         "{} shares no ID with the other tables: it has {} where {} has {}; spell the IDs alike, "
         "or pass --id-column, or --transpose if its samples are in columns",
         parts_[p].file, shown(parts_[p].table->keys[0]), other.file, shown(other.table->keys[0]));
-    if (training || p >= view_count_) throw JoinError(text);
+    if (training || p >= view_count_) throw Mismatch("{}", text);
     warn(run_, "{}", text);
   }
 
@@ -129,22 +138,37 @@ class Joiner {
     rows_[p].resize(kept_);
   }
 
-  void require_same_rows(const Part& part, std::size_t samples) const {
-    const Part& first = parts_[with_ids_.empty() ? 0 : with_ids_[0]];
+  void require_one_order(const Part& part) const {
     for (const std::size_t p : with_ids_) {
       // Labels with IDs follow the views, so their own order does not matter.
       if (p >= view_count_ && p != with_ids_[0]) continue;
       if (std::ranges::is_sorted(rows_[p]) && rows_[p].back() != absent) continue;
-      throw JoinError(fmt::format(
+      throw Mismatch(
           "{} has no IDs, and the other tables differ in their samples or their order, so its rows "
           "cannot be matched; give it an ID column, or name it with --id-column",
-          part.file));
+          part.file);
+    }
+  }
+
+  void match_by_position(std::size_t p, const Part& first, std::size_t samples) {
+    const Part& part = parts_[p];
+    require_one_order(part);
+    if (first.has_ids() && part.table != nullptr) {
+      note(run_, "{} has no IDs, so its rows are taken to be in the order of {}", part.file,
+           first.file);
     }
     if (part.rows == samples) return;
-    throw JoinError(fmt::format(
+    // An empty row is a sample that lacks this view, unless the count shows it to be padding.
+    if (part.table != nullptr && part.rows - part.table->empty_rows.size() == samples) {
+      for (std::size_t row = 0; row < part.rows; ++row) {
+        if (!is_empty_row(*part.table, row)) rows_[p].push_back(row);
+      }
+      return;
+    }
+    throw Mismatch(
         "{} has {} rows and {} has {}; without IDs in both, rows are matched by position, so give "
         "both the same samples or an ID column, or check the layout with --header or --transpose",
-        part.file, part.rows, first.file, samples));
+        part.file, part.rows, first.file, samples);
   }
 
   std::span<const Part> parts_;
@@ -161,20 +185,6 @@ class Joiner {
 
 Join join(std::span<const Part> parts, std::size_t view_count, bool training, const Run& run) {
   return Joiner(parts, view_count, run).join(training);
-}
-
-void require_ids(const Table& table) {
-  const auto require = [&](std::size_t row) {
-    if (!table.keys[row].empty()) return;
-    refuse("{}: {} has values and no ID; give it one, delete it, or pass --id-column none",
-           table.file, position(table, row));
-  };
-  for (const std::size_t cell : table.word_cells) require(cell / table.cols);
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    for (std::size_t column = 0; column < table.cols && table.keys[row].empty(); ++column) {
-      if (!std::isnan(table.values[row * table.cols + column])) require(row);
-    }
-  }
 }
 
 }  // namespace manyview::io

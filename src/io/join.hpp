@@ -30,7 +30,4 @@ struct Join {
 [[nodiscard]] Join join(std::span<const Part> parts, std::size_t view_count, bool training,
                         const Run& run);
 
-/// Refuses a row that has values and no ID. A row with neither is an empty line of a spreadsheet.
-void require_ids(const Table& table);
-
 }  // namespace manyview::io

@@ -27,6 +27,7 @@ struct Table {
   Texts words;                          ///< The cells that are neither numbers nor missing,
   std::vector<std::size_t> word_cells;  ///< and their positions in `values`.
   std::vector<std::size_t> lines;       ///< Of each row, or of each column once transposed.
+  std::vector<std::size_t> empty_rows;  ///< Those with nothing but separators, ascending.
   bool transposed = false;
   bool has_ids = false;
 

@@ -24,8 +24,12 @@ class TableReader {
 
   Table read() && {
     if (file_.text().find('\0') != std::string_view::npos) refuse_encoding(file_.name());
-    skip_lines(table_.options.skip_rows.value_or(0));
+    const std::size_t skipped = table_.options.skip_rows.value_or(0);
+    skip_lines(skipped);
+    const std::string last_skipped(record_.cells.empty() ? "" : record_.cells[0]);
+    read_separator();
     read_layout();
+    if (skipped > 1 && table_.names.empty()) warn_if_data(last_skipped);
     choose_key();
     for (std::size_t column = 0; column < table_.cols; ++column) {
       const TableOptions& options = table_.options;
@@ -43,7 +47,7 @@ class TableReader {
     }
   }
 
-  void read_layout() {
+  void read_separator() {
     const TableOptions& options = table_.options;
     constexpr std::size_t fewest_lines = 8;
     while (!file_.at_end() && split_head(file_, '\n', 1).size() < fewest_lines) file_.read_more();
@@ -54,7 +58,10 @@ class TableReader {
                  : announced       ? text[4]
                                    : find_separator(file_);
     if (announced) skip_lines(1);
+  }
 
+  void read_layout() {
+    const TableOptions& options = table_.options;
     const Head head = split_head(file_, separator_, record_.next_line);
     if (head.empty()) refuse("{} is empty; give a table with a row for each sample", file_.name());
     Header header = find_header(head, options, file_.name());
@@ -83,8 +90,20 @@ class TableReader {
     }
   }
 
+  // A --skip-rows that was meant for one table also cuts into the others.
+  void warn_if_data(const std::string& skipped_line) const {
+    Record skipped;
+    split_record(skipped_line, true, separator_, skipped);
+    if (skipped.used() != table_.cols) return;
+    warn(run_,
+         "{}: --skip-rows passed over {}, which looks like data; to skip in one table only, "
+         "pass --skip-rows VIEW=N",
+         file_.name(), shown(skipped_line));
+  }
+
   void choose_key() {
     const TableOptions& options = table_.options;
+    if (table_.cols == 1) table_.options.id_column = "none";
     if (options.id_column && options.id_column != "none") {
       const auto column = table_.find(*options.id_column);
       if (!column) {
@@ -115,6 +134,8 @@ class TableReader {
       }
       const bool fits = record_.cells.size() >= table_.cols && record_.used() <= table_.cols;
       if (!fits && (record_.is_comment() || record_.used() == 0)) continue;
+      // "#12" may be an ID or a label, and "# 12" is a comment even where it would fit.
+      if (record_.cells[0].starts_with("# ") && table_.cols == 1) continue;
       if (record_.broken_quote) {
         refuse("{} line {}: a quote is not closed at the end of its cell; close it or remove it",
                file_.name(), record_.line);
@@ -145,6 +166,7 @@ class TableReader {
     if (row == limits::rows) refuse("{} is past the limit of {} rows; split it", file_.name(), row);
     table_.values.reserve((row + 1) * table_.cols, job_);
     table_.lines.push_back(line);
+    if (std::ranges::all_of(cells, &std::string_view::empty)) table_.empty_rows.push_back(row);
     table_.keys.push_back(cells[table_.key]);
     for (std::size_t column = 0; column < table_.cols; ++column) {
       table_.store(row, column, column == table_.key ? "" : cells[column], as_text_[column] != 0);

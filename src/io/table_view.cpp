@@ -36,7 +36,6 @@ class ViewBuilder {
     View view{.name = name};
     bool categorical = false;
     for (const Feature& feature : features_) {
-      if (schema_ == nullptr) refuse_second_id(feature);
       view.columns.push_back({.name = feature.name});
       if (is_categorical(feature)) {
         view.columns.back().levels = code_levels(feature);
@@ -130,19 +129,6 @@ class ViewBuilder {
                position(first->second), position(feature.column), shown(feature.name));
       }
     }
-  }
-
-  // Rows would be matched by position or by row number, while the real IDs stand beside them.
-  void refuse_second_id(const Feature& feature) const {
-    const bool keys_are_named = table_.has_ids && (table_.transposed || !table_.name(0).empty());
-    if (keys_are_named || table_.options.id_column || !is_id_name(feature.name) ||
-        table_.options.text_columns.contains(feature.name) || table_.cols == 1) {
-      return;
-    }
-    refuse(
-        "{0}: column {1} looks like the IDs, but is not the first; "
-        "settle it with --id-column {1} or --id-column none",
-        table_.file, shown(feature.name));
   }
 
   bool is_categorical(const Feature& feature) {
