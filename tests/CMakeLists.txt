@@ -13,3 +13,6 @@ endfunction()
 
 manyview_test(data)
 manyview_test(evaluate)
+if(MANYVIEW_BUILD_CLI)
+  manyview_test(io manyview_io)
+endif()

@@ -1,8 +1,9 @@
 #include <matio.h>
 
+#include <algorithm>
 #include <bit>
+#include <utility>
 
-#include "base/limits.hpp"
 #include "base/messages.hpp"
 #include "io/formats.hpp"
 
@@ -22,24 +23,68 @@ void record_complaint(int level, char* /*message*/) {
   refuse("{} is damaged or cut off; save or copy it again", where);
 }
 
-/// Walks the tags of a version 5 file, since matio cannot tell a cut-off variable, which is a
-/// fault, from stray bytes after the last one, which published files do have.
-std::size_t count_variables(const std::string& path) {
-  const Bytes file = map_file(path);
-  constexpr std::size_t header = 128;
-  constexpr bool little = std::endian::native == std::endian::little;
-  const Element word{
-      .kind = 'u', .size = 4, .swapped = (file.view.at(header - 2) == 'I') != little};
-  std::size_t count = 0;
-  for (std::size_t at = header; at + 8 <= file.view.size(); ++count) {
-    double tag[2];
-    word.read(file.view.data() + at, 1, tag);
-    if (tag[0] != double{MAT_T_MATRIX} && tag[0] != double{MAT_T_COMPRESSED}) break;
-    at += 8 + static_cast<std::size_t>(tag[1]);
-    if (at > file.view.size()) refuse_damaged(path);
+/// Checks the sizes that a version 5 file claims. matio takes them on trust, and cannot tell a
+/// cut-off variable from stray bytes after the last one, which published files do have.
+class TagWalker {
+ public:
+  explicit TagWalker(const std::string& path) : path_(path), file_(map_file(path)) {
+    swapped_ = (file_.view.at(126) == 'I') != (std::endian::native == std::endian::little);
   }
-  return count;
-}
+
+  [[nodiscard]] std::size_t count_variables() const {
+    std::size_t count = 0;
+    for (std::string_view rest = file_.view.substr(128); rest.size() >= 8; ++count) {
+      if (word(rest, 0) != MAT_T_MATRIX && word(rest, 0) != MAT_T_COMPRESSED) break;
+      check(take(rest), 0);
+    }
+    return count;
+  }
+
+ private:
+  struct Part {
+    std::size_t type;
+    std::string_view data;
+  };
+
+  [[nodiscard]] std::size_t word(std::string_view bytes, std::size_t index) const {
+    if (bytes.size() < 4 * (index + 1)) refuse_damaged(path_);
+    const Array words{.bytes = {bytes}, .element = {'u', 4, swapped_}};
+    return static_cast<std::size_t>(words.number(index));
+  }
+
+  Part take(std::string_view& rest) const {
+    const std::size_t tag = word(rest, 0);
+    const bool small = tag > 0xFFFF;  // its size shares a word with its type
+    const std::size_t start = small ? 4 : 8;
+    const std::size_t size = small ? tag >> 16 : word(rest, 1);
+    if (start + size > rest.size()) refuse_damaged(path_);
+    const Part part{tag & 0xFFFF, rest.substr(start, size)};
+    const std::size_t padded = tag == MAT_T_COMPRESSED ? start + size : (start + size + 7) / 8 * 8;
+    rest.remove_prefix(std::min(padded, rest.size()));
+    return part;
+  }
+
+  void check(Part matrix, int depth) const {
+    if (matrix.type != MAT_T_MATRIX || matrix.data.empty()) return;
+    if (depth > 100) refuse_damaged(path_);
+    const std::size_t kind = word(take(matrix.data).data, 0) & 0xFF;
+    if (kind == MAT_C_CELL || kind == MAT_C_STRUCT) {
+      while (!matrix.data.empty()) check(take(matrix.data), depth + 1);
+    } else if (kind >= MAT_C_DOUBLE && kind <= MAT_C_UINT64) {
+      const std::string_view shape = take(matrix.data).data;
+      take(matrix.data);  // the name
+      const Part values = take(matrix.data);
+      if (values.type > MAT_T_UINT64) refuse_damaged(path_);
+      double bytes = Mat_SizeOf(static_cast<matio_types>(values.type));
+      for (std::size_t axis = 0; axis < shape.size() / 4; ++axis) bytes *= word(shape, axis);
+      if (bytes != static_cast<double>(values.data.size())) refuse_damaged(path_);
+    }
+  }
+
+  const std::string& path_;
+  Bytes file_;
+  bool swapped_ = false;
+};
 
 Element element_of(matio_types type) {
   const bool is_float = type == MAT_T_DOUBLE || type == MAT_T_SINGLE;
@@ -120,7 +165,7 @@ std::vector<Array> read_mat(const std::string& path, const Run& run) {
                                                           Mat_Close);
   if (!file) refuse("{} is not a MATLAB file, or is cut off; save it again with -v7", path);
   const bool counted = Mat_GetVersion(file.get()) == MAT_FT_MAT5;
-  const std::size_t count = counted ? count_variables(path) : SIZE_MAX;
+  const std::size_t count = counted ? TagWalker(path).count_variables() : SIZE_MAX;
 
   Collector collector{path, run};
   for (std::size_t i = 0; i < count; ++i) {
