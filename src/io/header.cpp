@@ -220,6 +220,7 @@ Header find_header(const Head& head, const TableOptions& options, const std::str
   }
   header.names = column_names(table[0], widest_use(table.subspan(1), width));
   header.width = header.names.size();
+  header.lacks_id_name = header.width > table[0].cells.size();
   header.is_numeric = !options.header && is_number(table[0].cells[0]);
   return header;
 }

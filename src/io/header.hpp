@@ -15,6 +15,7 @@ struct Header {
   std::size_t width = 0;           ///< Without the empty cells that trailing separators leave.
   std::size_t title_rows = 0;      ///< The records of the head that come before the table.
   bool is_numeric = false;
+  bool lacks_id_name = false;  ///< It is one cell short, as R writes it.
 };
 
 /// Tells titles, the header and data apart. Refuses a first row that may be either of the last two.

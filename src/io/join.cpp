@@ -52,6 +52,13 @@ class Joiner {
     for (std::size_t p = 0; p < parts_.size(); ++p) {
       if (!parts_[p].has_ids()) match_by_position(p, first, join.samples);
     }
+    const auto has_empty_rows = [](const Part& part) {
+      return part.table != nullptr && !part.has_ids() && !part.table->empty_rows.empty();
+    };
+    if (std::ranges::all_of(parts_, has_empty_rows)) {
+      warn(run_, "{} {} is empty, and without IDs counts as a sample; delete it if it is none",
+           first.file, position(*first.table, first.table->empty_rows[0]));
+    }
     for (std::size_t sample = 0; sample < kept_; ++sample) join.ids.push_back(ids_[sample]);
     for (const std::size_t p : with_ids_) {
       if (rows_[p].size() == parts_[p].rows && in_order(rows_[p])) rows_[p] = {};
@@ -105,7 +112,7 @@ class Joiner {
     const Part& other = parts_[with_ids_[p == with_ids_[0] ? 1 : 0]];
     const std::string text = fmt::format(
         "{} shares no ID with the other tables: it has {} where {} has {}; spell the IDs alike, "
-        "or pass --id-column, or --transpose if its samples are in columns",
+        "or check the layout with --id-column, --header or --transpose",
         parts_[p].file, shown(parts_[p].table->keys[0]), other.file, shown(other.table->keys[0]));
     if (training || p >= view_count_) throw Mismatch("{}", text);
     warn(run_, "{}", text);

@@ -77,17 +77,31 @@ class TableReader {
            file_.name(), head[header.title_rows].line);
     }
     const auto body = std::span(head).subspan(header.title_rows + (header.names.empty() ? 0 : 1));
+    if (header.lacks_id_name && !options.separator) refuse_split_decimals(body);
     table_.decimal =
         options.decimal ? *options.decimal : find_decimal(body, separator_, file_.name());
     table_.cols = header.width;
     table_.names = std::move(header.names);
     // Without a header, a first row of empty cells is a sample like any other.
     if (header.title_rows > 0 || !table_.names.empty()) {
-      const Record& last = head[header.title_rows - (table_.names.empty() ? 1 : 0)];
-      for (const std::size_t end = last.next_line; record_.next_line < end;) {
-        read_record(file_, separator_, record_);
+      const Record& first = head[header.title_rows];
+      const std::size_t data_line = table_.names.empty() ? first.line : first.next_line;
+      while (record_.next_line < data_line && read_record(file_, separator_, record_)) {
       }
     }
+  }
+
+  // One column of numbers such as 1,5 looks just like R's row names beside one column of counts.
+  void refuse_split_decimals(std::span<const Record> body) const {
+    const auto is_split = [](const Record& row) {
+      return row.cells.size() <= 2 && !is_word(row.cells[0]) &&
+             (row.cells.size() == 1 || is_digits(row.cells[1]));
+    };
+    if (separator_ != ',' || !std::ranges::all_of(body, is_split)) return;
+    refuse(
+        "{}: the commas may separate two columns or be decimal marks; settle it with "
+        "--separator comma, or with --separator semicolon --decimal ,",
+        file_.name());
   }
 
   // A --skip-rows that was meant for one table also cuts into the others.

@@ -48,7 +48,7 @@ TEST_F(Tables, TheFirstRowIsAHeaderOnlyWithEvidence) {
            {"0,0,0\n0.5,0.5,0.5\n", "/ 1: 0 0 0 / 2: 0.5 0.5 0.5"},
            {",2.5\n3.5,4\n", "/ 1: - 2.5 / 2: 3.5 4"},
            {",\n3.5,4\n", "/ 1: - - / 2: 3.5 4"},
-           {"My title,,\n1.5,2,3\n4.5,5,6\n", "/ 1: 1.5 2 3 / 2: 4.5 5 6"},
+           {"My title,,\n,,\n1.5,2,3\n4.5,5,6\n", "/ 1: 1.5 2 3 / 2: 4.5 5 6"},
            {"sample_0,1.5\nsample_1,2\n", "/ sample_0: 1.5 / sample_1: 2"},
            {"P1,,,\nP2,1,2,3\nP3,1,2,3\n", "/ P1: - - - / P2: 1 2 3 / P3: 1 2 3"},
            {"#1,1.5\n#2,2\n", "/ #1: 1.5 / #2: 2"},
@@ -76,6 +76,7 @@ TEST_F(Tables, FaultsAreLocatedWithTheirMend) {
   refused("id,a\nP1,\"1,234.5\"\nP2,\"2,000.0\"\n", {"1,234.5", "thousands"});
   refused("id\ta\nP1\t1,234\nP2\t12\n", {"line 2", "1,234", "--decimal"});
   refused("id;a\nP1;1.234\nP2;12\n", {"line 2", "1.234", "--decimal"});
+  refused("a\n1,5\n2,25\n", {"decimal marks", "--separator"});
   refused("oops,0.5,0.25\n1.5,2.5,3\n2.5,1,1\n", {"line 1", "oops", "--header"});
   refused("2019,2020,2021\n0.5,0.1,0.7\n0.4,0.9,0.2\n", {"line 1", "2019", "--header"});
   refused("id,a,b\nP1,1,2\nP2,3\nP3,4,5\n", {"line 3 has 2 cells", "has 3"});
@@ -112,6 +113,8 @@ TEST_F(Tables, OptionsSettleWhatIsAmbiguous) {
 TEST_F(Tables, DoubtfulReadingsAreWarnedOf) {
   (void)table("id,a\nP1,1\nP2,2\nTotal,3\n");
   EXPECT_NE(heard.warnings.find("line 4: 'Total'"), std::string::npos);
+  (void)table("a,b\n.5,1\n,\n");
+  EXPECT_NE(heard.warnings.find("line 3 is empty"), std::string::npos);
   (void)table("id,a\nP1,1\nP2,2\nP3,3\n", {.skip_rows = 2});
   EXPECT_NE(heard.warnings.find("passed over 'P1,1'"), std::string::npos);
 }
