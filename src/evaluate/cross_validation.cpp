@@ -137,7 +137,7 @@ ClassifierEvaluation cross_validate(const Views& all_views, const Labels& all_la
   evaluation.warnings = trainings.warnings();
   if (illustrations != nullptr) {
     results.move_to(*illustrations);
-    illustrations->explanation = attributions.explanation(15);
+    illustrations->explanation = attributions.explanation(12);
     const Embedder embedder = Embedder::train(views, {.seed = model.seed}, without_messages(run));
     illustrations->map = make_map(embedder, views, splits.labels, run);
   }

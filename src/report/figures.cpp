@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "evaluate/view_trials.hpp"
-#include "report/page.hpp"
 #include "report/plot.hpp"
 
 namespace manyview::report {
@@ -16,8 +15,8 @@ using evaluate::Answer;
 using Style = Series::Style;
 
 Markup figure(std::string_view title, std::string_view caption, const Axis& x, const Axis& y,
-              const std::vector<Series>& series) {
-  return card(title, caption, plot(title, x, y, series), Width::third);
+              const std::vector<Series>& series, Width width = Width::third) {
+  return card(title, caption, plot(title, x, y, series), width);
 }
 
 Axis extent(const std::vector<Series>& all, double Point::* along) {
@@ -55,15 +54,17 @@ Series histogram(std::string name, std::span<const float> shares) {
 }  // namespace
 
 Markup reliability_figure(std::span<const Answer> answers) {
-  Series bins{"This model"};
+  Series common{"A tenth of the answers or more", Style::dots};
+  Series rare{"Fewer", Style::dots};
   for (const auto& [rows, confidence, accuracy] : evaluate::reliability(answers)) {
-    if (100 * rows >= answers.size()) bins.points.push_back({100 * confidence, 100 * accuracy});
+    (10 * rows >= answers.size() ? common : rare)
+        .points.push_back({100 * confidence, 100 * accuracy});
   }
   return figure("Confidence against accuracy",
-                "Below the diagonal the model is too sure. Each dot is at least 1% of the "
-                "answers; those with few wander.",
+                "Below the diagonal the model is too sure. A point with few answers behind it "
+                "wanders by chance.",
                 Axis::round("Stated confidence, %", 0, 100), Axis::round("Accuracy, %", 0, 100),
-                {{"Ideal", Style::guide, {{0, 0}, {100, 100}}}, bins});
+                {{"", Style::guide, {{0, 0}, {100, 100}}}, common, rare});
 }
 
 Markup abstention_figure(std::span<const Answer> answers) {
@@ -112,7 +113,7 @@ Markup vacuity_figure(std::span<const float> clean, std::span<const float> drown
                 {histogram("Clean", clean), histogram("Noisy", drowned)});
 }
 
-Markup training_figure(std::span<const TrainingCurve> curves) {
+Markup training_figure(std::span<const TrainingCurve> curves, Width width) {
   std::vector<Series> lines;
   for (const auto& [name, losses] : curves) {
     Series& line = lines.emplace_back(Series{name, Style::line});
@@ -126,11 +127,12 @@ Markup training_figure(std::span<const TrainingCurve> curves) {
                 "The loss in the first training. One that still falls steeply at the "
                 "end may gain from more epochs.",
                 Axis::round("Epoch", 0, extent(lines, &Point::x).high),
-                Axis::round("Loss", std::min(0.0, losses.low), losses.high), lines);
+                Axis::round("Loss", std::min(0.0, losses.low), losses.high), lines, width);
 }
 
-Markup map_figure(const evaluate::Map& map) {
+Markup map_figure(const evaluate::Map& map, Width width) {
   std::vector<Series> groups;
+  groups.reserve(map.groups.size() + 1);
   for (const std::string& name : map.groups) groups.push_back({name, Style::dots});
   groups.push_back({"No label", Style::dots});
   for (const auto& [x, y, group] : map.points) {
@@ -140,7 +142,7 @@ Markup map_figure(const evaluate::Map& map) {
   return figure("Map of the samples",
                 "Similar samples lie close together (t-SNE of an embedding that saw no labels). "
                 "Long distances mean little.",
-                extent(groups, &Point::x), extent(groups, &Point::y), groups);
+                extent(groups, &Point::x), extent(groups, &Point::y), groups, width);
 }
 
 }  // namespace manyview::report

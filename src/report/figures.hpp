@@ -3,7 +3,7 @@
 #include <span>
 
 #include "evaluate/illustrations.hpp"
-#include "report/markup.hpp"
+#include "report/page.hpp"
 
 namespace manyview::report {
 
@@ -11,7 +11,7 @@ namespace manyview::report {
 [[nodiscard]] Markup abstention_figure(std::span<const evaluate::Answer> answers);
 [[nodiscard]] Markup noise_figure(const ClassifierEvaluation& evaluation);
 [[nodiscard]] Markup vacuity_figure(std::span<const float> clean, std::span<const float> drowned);
-[[nodiscard]] Markup training_figure(std::span<const TrainingCurve> curves);
-[[nodiscard]] Markup map_figure(const evaluate::Map& map);
+[[nodiscard]] Markup training_figure(std::span<const TrainingCurve> curves, Width width);
+[[nodiscard]] Markup map_figure(const evaluate::Map& map, Width width);
 
 }  // namespace manyview::report

@@ -23,10 +23,14 @@ Range likely_range(double share, double count) {
 
 double value(const Scorecard& card, std::string_view score) { return card[score].value.value(); }
 
-// Repeats reuse the samples, and a group's samples are alike, so only the groups count.
+// Repeats reuse the samples, and a group's samples are alike, so only the groups count. Each counts
+// half: the folds train on one another's test rows, which can double the variance.
+double independent_trials(const ClassifierEvaluation& evaluation) {
+  return static_cast<double>(evaluation.groups) / 2;
+}
+
 Range likely_accuracy(const ClassifierEvaluation& evaluation) {
-  return likely_range(value(evaluation.overall, "accuracy"),
-                      static_cast<double>(evaluation.groups));
+  return likely_range(value(evaluation.overall, "accuracy"), independent_trials(evaluation));
 }
 
 // The cards on which `score` is defined, from its lowest value to its highest.
@@ -45,7 +49,7 @@ bool beats_chance(const ClassifierEvaluation& evaluation) {
   const auto classes = static_cast<double>(evaluation.classes.size());
   double rarity = 0;
   for (const Scorecard& card : evaluation.classes) rarity += 1.0 / static_cast<double>(card.rows);
-  const double independent = static_cast<double>(evaluation.groups) / evaluation.overall.rows;
+  const double independent = independent_trials(evaluation) / evaluation.overall.rows;
   const double trials = independent * classes * classes / rarity;
   return likely_range(value(evaluation.overall, "balanced_accuracy"), trials).low > 1 / classes;
 }
@@ -84,14 +88,10 @@ Finding on_views(const ClassifierEvaluation& evaluation) {
                                    alone.back().name, percent(value(alone.back(), "alone")),
                                    alone.front().name, percent(value(alone.front(), "alone")));
   const double without = value(needed, "missing");
-  if (without < likely_accuracy(evaluation).low) {
-    answer += fmt::format("'{}' is the hardest to do without: accuracy falls to {}.", needed.name,
-                          percent(without));
-  } else {
-    answer += fmt::format(
-        "No one view is clearly needed: accuracy stays at {} or more, which is within the margin "
-        "of error, and is lowest without '{}'.",
-        percent(without), needed.name);
+  answer += fmt::format("The model misses '{}' most: without it, accuracy is {}.", needed.name,
+                        percent(without));
+  if (without >= likely_accuracy(evaluation).low) {
+    answer += " That is within the margin of error, so no one view is clearly needed.";
   }
   return {"Which view matters?", answer};
 }
@@ -127,12 +127,11 @@ Finding on_damage(const ClassifierEvaluation& evaluation) {
 }
 
 Finding on_limits(const ClassifierEvaluation& evaluation) {
-  std::string answer = "Samples from another site, batch or time need a test of their own.";
-  if (evaluation.groups == evaluation.overall.rows) {
-    answer +=
-        " If several samples come from one patient or source, these figures are too high: name "
-        "them as groups.";
-  }
+  const bool grouped = evaluation.groups < evaluation.overall.rows;
+  const std::string answer = fmt::format(
+      "Samples from another site, batch or time need a test of their own. These figures are too "
+      "high if the columns were chosen with these labels{}.",
+      grouped ? "" : ", or if samples share a patient or source and were not grouped by it");
   return {"What is not shown?", answer};
 }
 

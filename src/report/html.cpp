@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 
 #include "report/figures.hpp"
 #include "report/page.hpp"
@@ -12,8 +13,7 @@
 namespace manyview::report {
 namespace {
 
-constexpr std::size_t most_classes_in_matrix = 15;
-constexpr std::size_t most_mistakes_listed = 15;
+constexpr std::size_t most_classes_shown = 15;
 constexpr std::size_t markers_for_each_class = 5;
 
 Cell number(std::string text, std::optional<double> share = {}) {
@@ -62,7 +62,15 @@ Markup commonest_mistakes(const ClassifierEvaluation& evaluation) {
   }
   std::ranges::stable_sort(table.rows, std::greater(),
                            [](const auto& row) { return row[2].share; });
-  table.rows.resize(std::min(table.rows.size(), most_mistakes_listed));
+  table.rows.resize(std::min(table.rows.size(), most_classes_shown));
+  return card(table, Width::half);
+}
+
+Markup hardest_classes(const ClassifierEvaluation& evaluation) {
+  Table table = part_table(evaluation);
+  table.title = "Hardest classes";
+  std::ranges::stable_sort(table.rows, {}, [](const auto& row) { return row[2].share; });
+  table.rows.resize(most_classes_shown);
   return card(table, Width::half);
 }
 
@@ -71,7 +79,13 @@ Table column_table(const Drivers& overall) {
               "How far each moves the log-odds towards the true class of held-out samples "
               "(integrated gradients). This shows what the model uses, not what causes a class.",
               {"Column", "View", "Contribution"}};
+  for (const char* lead = " All of a view's columns together:"; const auto& view : overall.views) {
+    table.caption +=
+        fmt::format("{} {} {:.2f}", std::exchange(lead, ","), view.view, view.contribution);
+  }
+  table.caption += '.';
   for (const ColumnContribution& column : overall.columns) {
+    if (column.contribution == 0) break;
     const double share = std::abs(column.contribution / overall.columns.front().contribution);
     table.rows.push_back({{column.column},
                           {column.view},
@@ -104,18 +118,18 @@ std::string html(const ClassifierEvaluation& evaluation,
   const Scorecard& overall = evaluation.overall;
   const std::vector headline{overall["accuracy"], overall["balanced_accuracy"], overall["auroc"],
                              overall["calibration_error"]};
-  const bool few_classes = evaluation.classes.size() <= most_classes_in_matrix;
+  const bool few_classes = evaluation.classes.size() <= most_classes_shown;
   const std::vector cards{
       summary_card(findings(evaluation), evaluation.warnings, headline),
       card(view_table(evaluation), Width::full),
       few_classes ? confusion_matrix(evaluation) : commonest_mistakes(evaluation),
-      card(part_table(evaluation), Width::half),
+      few_classes ? card(part_table(evaluation), Width::half) : hardest_classes(evaluation),
       reliability_figure(illustrations.answers),
       abstention_figure(illustrations.answers),
-      map_figure(illustrations.map),
+      map_figure(illustrations.map, Width::third),
       noise_figure(evaluation),
       vacuity_figure(illustrations.clean_vacuity, illustrations.drowned_vacuity),
-      training_figure(illustrations.curves),
+      training_figure(illustrations.curves, Width::third),
       card(column_table(illustrations.explanation.overall), Width::half),
       card(score_table(overall), Width::half),
       card(marker_table(illustrations.explanation), Width::full),
@@ -129,9 +143,9 @@ std::string html(const ClustererEvaluation& evaluation,
   const std::vector cards{
       summary_card(findings(evaluation), evaluation.warnings,
                    scores.first(std::min<std::size_t>(scores.size(), 2))),
-      map_figure(illustrations.map),
-      training_figure(illustrations.curves),
-      card(score_table(evaluation.overall), Width::third),
+      map_figure(illustrations.map, Width::half),
+      training_figure(illustrations.curves, Width::half),
+      card(score_table(evaluation.overall), Width::full),
       card(view_table(evaluation), Width::full),
       card(part_table(evaluation), Width::full),
   };

@@ -14,6 +14,7 @@ main { display: grid; grid-template-columns: repeat(6, minmax(0, 1fr)); gap: 16p
 section { background: white; border: 1px solid #dde3ea; border-radius: 10px; padding: 18px 20px;
   grid-column: span var(--width); break-inside: avoid; overflow-x: auto; }
 section > p { font-size: 13px; margin: 2px 0 12px; }
+section > p:has(+ svg) { min-height: 4.5em; margin-bottom: 6px; }
 .summary { display: grid; grid-template-columns: minmax(0, 1fr) 170px; gap: 28px; margin-top: 10px; }
 dl { display: grid; grid-template-columns: 200px minmax(0, 1fr); gap: 9px 16px; align-content: start; }
 dt { font-weight: 600; color: #005a8e; }

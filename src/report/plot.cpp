@@ -57,7 +57,7 @@ Markup draw(Style style, std::size_t index, const std::vector<Point>& line,
   if (style != Style::dots) {
     Markup points;
     for (const auto [x, y] : line) points += markup("{:.1f},{:.1f} ", x, y);
-    const char* dash = dashes[guide ? 1 : style == Style::line ? index % dashes.size() : 0];
+    const char* dash = dashes[guide ? 1 : index % dashes.size()];
     svg += markup(R"(<polyline stroke="{}" stroke-dasharray="{}" points="{}"/>)", colour, dash,
                   points);
   }
