@@ -1,0 +1,127 @@
+"""`evaluate`, its report and `explain`, through the program."""
+
+import csv
+import html.parser
+import json
+import os
+import random
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+PROGRAM = os.environ.get("MANYVIEW", Path(__file__).parents[2] / "build/bin/manyview")
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+
+CLASSES = ["<script>document.title='x'</script>", '"><img src=x>', "=1+1 &amp; {} é\x1b[2J"]
+COLUMNS = ["</td></table><h1>gene", "<svg onload='alert(1)'>", "</style><!--", "plain"]
+VIEW = "<b>bold & 'quoted'"
+DATA = [f"{VIEW}.csv", "junk.csv", "--labels", "labels.csv", "--hidden", "16"]
+
+
+@pytest.fixture(scope="module")
+def manyview(tmp_path_factory):
+    """Runs the program beside tables in which class k is high in column k of the first view."""
+    folder = tmp_path_factory.mktemp("evaluate")
+    noise = random.Random(0).gauss
+    tables = {
+        VIEW: (COLUMNS, lambda k: [noise(6 * (column == k), 1) for column in range(4)]),
+        "junk": (["a", "b"], lambda k: [noise(0, 1), noise(0, 1)]),
+        "labels": (["class"], lambda k: [CLASSES[k]]),
+    }
+    for name, (header, cells) in tables.items():
+        with open(folder / f"{name}.csv", "w", newline="", encoding="utf-8") as file:
+            rows = [[f"s{row}", *cells(row % 3)] for row in range(60)]
+            csv.writer(file).writerows([["id", *header], *rows])
+
+    def run(*words, status=0):
+        done = subprocess.run([PROGRAM, *words], cwd=folder, capture_output=True, encoding="utf-8")
+        assert done.returncode == status, done.stderr
+        return done.stderr if status else done.stdout
+
+    run.folder = folder
+    return run
+
+
+class Page(html.parser.HTMLParser):
+    """The tags, attributes and text of a file as Chromium built it."""
+
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.attributes, self.text = [], set(), ""
+        flags = ["--headless", "--no-sandbox", f"--user-data-dir={path.parent / 'profile'}"]
+        offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+        call = [CHROMIUM, *flags, *offline, "--dump-dom", path.as_uri()]
+        self.feed(
+            subprocess.run(call, capture_output=True, check=True, timeout=120).stdout.decode()
+        )
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        self.attributes.update(name for name, _ in attrs)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+@pytest.mark.parametrize(
+    ("task", "charts", "names"),
+    [("classify", 6, [VIEW, *CLASSES, *COLUMNS[:3]]), ("cluster", 2, [VIEW, *CLASSES])],
+)
+def test_names_stay_text_in_the_report(manyview, task, charts, names):
+    manyview("evaluate", *DATA, "--task", task, "--report", "report.html")
+    page = Page(manyview.folder / "report.html")
+    assert all(name in page.text for name in names)
+    assert not {"script", "img", "link"} & set(page.tags)
+    assert not {"src", "href", "onload"} & page.attributes
+    assert (page.tags.count("h1"), page.tags.count("ul")) == (1, charts)
+    source = (manyview.folder / "report.html").read_text("utf-8")
+    assert not any(word in source for word in ("nan,", "nan ", "inf,", "url(", "://"))
+
+
+def test_text_and_json_give_the_same_scores(manyview):
+    text = manyview("evaluate", *DATA)
+    result = json.loads(manyview("evaluate", *DATA, "--json"))
+    assert f"{100 * result['scores']['accuracy']['value']:.1f}% of the time" in text
+    assert f"Alone, '{VIEW}' does best" in text
+    assert "\x1b" not in text
+    assert sorted(card["name"] for card in result["classes"]) == sorted(CLASSES)
+
+
+def test_a_model_at_chance_is_called_unusable(manyview):
+    assert "does not clearly beat chance" in manyview("evaluate", *DATA[1:])
+
+
+def test_an_undefined_score_is_null_with_its_reason(manyview):
+    options = ["--preset", "paper", "--learning-rate", "0.01", "--json"]
+    score = json.loads(manyview("evaluate", *DATA, *options))["scores"]["set_size"]
+    assert score["value"] is None
+    assert "no prediction sets" in score["why_undefined"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["-k", "3"], "-k is for --task cluster"),
+        (["--folds", "3", "--task", "cluster"], "--folds is for --task classify"),
+        (["--report", "junk.csv"], "also an input"),
+        (["--report", "out", "-o", "out"], "each its own path"),
+    ],
+)
+def test_a_wrong_call_is_refused(manyview, words, message):
+    assert message in manyview("evaluate", *DATA, *words, status=2)
+
+
+def test_explain_lists_each_class_marker(manyview):
+    manyview("train", *DATA, "-o", "model")
+    call = ["explain", "model", *DATA[:4], "--top", "1"]
+    lines = list(csv.DictReader(manyview(*call, "--verbatim").splitlines()))
+    markers = {line["class"]: line["column"] for line in lines if line["class"] and line["column"]}
+    assert markers == dict(zip(CLASSES, COLUMNS))
+
+    (drivers,) = json.loads(manyview(*call, "--sample", "s4", "--json"))["classes"]
+    assert (drivers["label"], drivers["rows"]) == (CLASSES[1], 1)
+    assert drivers["columns"][0]["column"] == COLUMNS[1]
+    assert "no sample has that ID" in manyview(*call, "--sample", "nobody", status=2)
