@@ -1,0 +1,61 @@
+"""Repeats the experiments of the two papers, and rewrites their tables in docs/results.md."""
+
+import argparse
+import os
+import re
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import cmib
+import smdc
+from bench import Bench
+from tables import Table
+
+ROOT = Path(__file__).resolve().parents[2]
+EXPERIMENTS = {**smdc.EXPERIMENTS, **cmib.EXPERIMENTS}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python benchmarks/papers", description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of data files that the page lists")
+    parser.add_argument("experiments", nargs="*", help=f"of {', '.join(EXPERIMENTS)}; default all")
+    parser.add_argument("--runs", type=int, help="in place of each experiment's own number")
+    parser.add_argument("--epochs", type=int, help="shortens every training, for a quick trial")
+    parser.add_argument("--program", type=Path, default=ROOT / "build/bin/manyview")
+    parser.add_argument("--page", type=Path, default=ROOT / "docs/results.md")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.experiments) - set(EXPERIMENTS):
+        parser.error(f"no experiment {', '.join(unknown)}; choose from {', '.join(EXPERIMENTS)}")
+    if not os.access(arguments.program, os.X_OK):
+        parser.error(f"no program at {arguments.program}; build it, or give --program")
+    return arguments
+
+
+def rewrite(page: Path, block: str, text: str) -> None:
+    """Replaces what stands between the block's two comments."""
+    start, end = f"<!-- {block} -->\n", f"<!-- /{block} -->"
+    pattern = f"{re.escape(start)}.*{re.escape(end)}"
+    new, found = re.subn(pattern, lambda _: start + text + end, page.read_text("utf-8"), flags=re.S)
+    if not found:
+        sys.exit(f"{page} has no {start.strip()} block")
+    page.write_text(new, "utf-8")
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    with tempfile.TemporaryDirectory() as scratch:
+        images = arguments.page.parent / "images"
+        bench = Bench(arguments.program, arguments.data, Path(scratch), images, arguments.epochs)
+        for name in arguments.experiments or EXPERIMENTS:
+            experiment, start = EXPERIMENTS[name], time.monotonic()
+            table = Table(experiment, arguments.runs or experiment.runs, bench)
+            print(f"{name}, {time.monotonic() - start:.0f} s\n\n{table.markdown()}", flush=True)
+            rewrite(arguments.page, name, table.markdown())
+            if experiment.published:
+                rewrite(arguments.page, f"{name} shortfalls", table.shortfalls())
+
+
+if __name__ == "__main__":
+    main()
