@@ -20,14 +20,14 @@ class Samples:
 
     views: list[_core.View]
     index: pd.Index
-    has_ids: bool = False  # a Series is then matched by index
+    joined: bool = False  # true for separate frames, beside which a Series is matched by index
     has_order: bool = True  # false after a join, when the caller has no one order in mind
 
     def align(self, values: Any, what: str) -> NDArray[Any]:
         """One value for each sample, missing where `values` lacks the sample."""
         if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
             values = values.iloc[:, 0]
-        if self.has_ids and isinstance(values, pd.Series) and not _is_row_numbers(values.index):
+        if self.joined and isinstance(values, pd.Series) and self._shares_ids(values.index, what):
             return self._align_by_index(values, what)
         if not self.has_order:
             raise ValueError(
@@ -42,6 +42,18 @@ class Samples:
     def texts(self, values: Any, what: str) -> list[str]:
         """Optional labels or groups, as the core takes them."""
         return [] if values is None else to_texts(self.align(values, what))
+
+    def _shares_ids(self, index: pd.Index, what: str) -> bool:
+        """Row numbers count as IDs only where the other index was plainly cut from them."""
+        if _is_row_numbers(index) == _is_row_numbers(self.index):
+            return not _is_row_numbers(index)
+        inside, around = index.isin(self.index).all(), self.index.isin(index).all()
+        if inside and around and self.has_order and not index.equals(self.index):
+            raise ValueError(
+                f"{what} numbers its rows in another order than the tables do; match it by index "
+                "with reindex(sample_ids(X)), or by position with to_numpy()"
+            )
+        return bool(inside or around)
 
     def _align_by_index(self, values: pd.Series, what: str) -> NDArray[Any]:
         if values.index.equals(self.index):
@@ -82,7 +94,7 @@ def join(views: list[tuple[str, Any]], order: pd.Index | None, training: bool) -
     indexes = [table.index for table in tables if table.index is not None]
     index = _own_index(tables) if order is None else order
     if all(map(_is_row_numbers, indexes)) or all(map(index.equals, indexes)):
-        return Samples(_as_they_are(tables), index, has_ids=not _is_row_numbers(index))
+        return Samples(_as_they_are(tables), index, joined=bool(indexes))
     if len(indexes) < len(tables):
         raise ValueError(
             "the data frames differ in their index, so an array among them cannot be matched; "
@@ -94,11 +106,11 @@ def join(views: list[tuple[str, Any]], order: pd.Index | None, training: bool) -
         if training and len(indexes) > 1:
             _require_shared(own, _union(indexes[:i] + indexes[i + 1 :]), what)
     index = _union([index, *indexes])
-    joined = [
+    aligned = [
         _core.View(table.name, table.values.select_rows(own.get_indexer(index)), table.columns)
         for table, own in zip(tables, indexes)
     ]
-    return Samples(joined, index, has_ids=True, has_order=order is not None)
+    return Samples(aligned, index, joined=True, has_order=order is not None)
 
 
 def sample_ids(X: Any) -> pd.Index:

@@ -63,6 +63,16 @@ def test_labels_that_cannot_be_matched_are_refused(cohort):
         fit(frames, list(y[1:]))
 
 
+def test_row_numbers_match_by_index_only_where_that_is_plain(classifier, cohort):
+    frames, y = cohort
+    rna, labels = frames["rna"].reset_index(drop=True), y.reset_index(drop=True)
+    assert classifier.score({"rna": rna[31:]}, labels) > 0.9
+    assert classifier.score({"rna": rna}, labels[31:]) > 0.9
+    assert classifier.score({"rna": rna.set_axis(range(1, 91))}, labels) > 0.9
+    with pytest.raises(ValueError, match="y numbers its rows in another order"):
+        classifier.score({"rna": rna[::-1]}, labels)
+
+
 def test_groups_reach_the_inner_folds(cohort):
     with pytest.raises(ValueError, match="one group"):
         fit(*cohort, groups=["same"] * 90)
