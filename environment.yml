@@ -12,11 +12,10 @@ dependencies:
   - make
   - ninja
   - pkg-config
-  # The library and the command
+  # The library and the command. conda-forge lacks hnswlib's headers, so CMake downloads them.
   - cli11
   - eigen
   - fmt
-  - hnswlib
   - libhwy
   - libmatio
   - libzip

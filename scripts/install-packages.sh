@@ -9,6 +9,7 @@ declare -A groups=(
   [demo]="python3 dataset-fashion-mnist"
   [test]="libboost-math-dev libgmock-dev libgtest-dev librapidcheck-dev"
   [lint]="clang-format-19 clang-tidy-19 libbenchmark-dev"
+  [browser]="chromium" # without it, one test of the report is skipped
 )
 
 if ! command -v apt-get > /dev/null; then

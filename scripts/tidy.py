@@ -1,4 +1,4 @@
-"""Runs clang-tidy on each folder as one translation unit.
+"""Runs clang-tidy on each folder as one translation unit, or as few as its private names allow.
 
 Nearly all of clang-tidy's time goes to the system headers, so this is several times faster than
 running it on each file.
@@ -8,6 +8,7 @@ Usage: tidy.py BUILD_FOLDER SOURCE...
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -34,10 +35,27 @@ def read_flags(build: Path) -> dict[Path, list[str]]:
     return flags
 
 
-def stands_alone(source: Path) -> bool:
-    """True for a file that Highway includes once for each target, or that starts a program."""
+def private_names(source: Path) -> set[str]:
+    """What no other file in the unit may define: its anonymous namespace and its entry point."""
     text = source.read_text()
-    return "foreach_target.h" in text or "int main(" in text
+    private = "".join(re.findall(r"^namespace \{$(.*?)^\}  // namespace$", text, re.M | re.S))
+    names = re.findall(r"^(?!TEST|RC_|INSTANTIATE)\w[^(={\n]*?(\w+)(?:\(| =| \{| :)", private, re.M)
+    return {*names, *re.findall(r"\bint (main|LLVMFuzzerTestOneInput)\(", text)}
+
+
+def make_units(sources: list[Path]) -> list[list[Path]]:
+    """Put each source in the first unit of its folder in which its names are free."""
+    units: dict[Path, list[tuple[list[Path], set[str]]]] = defaultdict(list)
+    for source in sources:
+        names = private_names(source)
+        alone = "foreach_target.h" in source.read_text()  # Highway includes such a file again
+        candidates = units[source if alone else source.parent]
+        if all(names & taken for _, taken in candidates):
+            candidates.append(([], set()))
+        members, taken = next(unit for unit in candidates if not names & unit[1])
+        members.append(source)
+        taken |= names
+    return [members for candidates in units.values() for members, _ in candidates]
 
 
 def tidy(sources: list[Path], flags: list[str]) -> str:
@@ -50,7 +68,6 @@ def tidy(sources: list[Path], flags: list[str]) -> str:
         command += ["--", "-std=c++20", "-DHWY_COMPILE_ONLY_STATIC", *flags]
         done = subprocess.run(command, capture_output=True, text=True)
     if "clang-diagnostic-error" in done.stdout and len(sources) > 1:
-        # Two files may well use one name for their private helpers.
         error = next(line for line in done.stdout.splitlines() if "clang-diagnostic-error" in line)
         print(f"Checking a folder in halves, since as one unit it gives: {error}", flush=True)
         middle = len(sources) // 2
@@ -60,10 +77,8 @@ def tidy(sources: list[Path], flags: list[str]) -> str:
 
 def main() -> None:
     flags = read_flags(Path(sys.argv[1]))
-    units = defaultdict(list)
-    for source in (Path(name).resolve() for name in sys.argv[2:]):
-        units[source if stands_alone(source) else source.parent].append(source)
-    largest_first = sorted(units.values(), key=len, reverse=True)
+    units = make_units([Path(name).resolve() for name in sys.argv[2:]])
+    largest_first = sorted(units, key=len, reverse=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         findings = "".join(
             pool.map(lambda unit: tidy(unit, flags.get(unit[0], DEFAULT_FLAGS)), largest_first)

@@ -4,7 +4,7 @@ find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-find_path(HNSWLIB_INCLUDE_DIR hnswlib/hnswlib.h REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/hnswlib.cmake)
 
 # The core: everything but the file readers and the report.
 file(GLOB core_sources CONFIGURE_DEPENDS
