@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-PROGRAM = os.environ.get("MANYVIEW", Path(__file__).parents[2] / "build/bin/manyview")
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("MANYVIEW_CLI", ROOT / "build/bin/manyview")).resolve()
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 CLASSES = ["<script>document.title='x'</script>", '"><img src=x>', "=1+1 &amp; {} é\x1b[2J"]
