@@ -40,7 +40,7 @@ def private_names(source: Path) -> set[str]:
     text = source.read_text()
     private = "".join(re.findall(r"^namespace \{$(.*?)^\}  // namespace$", text, re.M | re.S))
     names = re.findall(r"^(?!TEST|RC_|INSTANTIATE)\w[^(={\n]*?(\w+)(?:\(| =| \{| :)", private, re.M)
-    return {*names, *re.findall(r"\bint (main|LLVMFuzzerTestOneInput)\(", text)}
+    return {*names, *re.findall(r"^(?:int|void) (main|try_input)\(", text, re.M)}
 
 
 def make_units(sources: list[Path]) -> list[list[Path]]:

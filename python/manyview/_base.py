@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from os import PathLike
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -48,7 +49,8 @@ class MultiViewEstimator(BaseEstimator):
         A failure leaves what was at `path`.
         """
         check_is_fitted(self)
-        _core.write_file(path, _extras.attach(self._model.to_bytes(), self._to_extras()))
+        content = _extras.attach(self._model.to_bytes(), self._to_extras())
+        _core.write_file(Path(path).absolute(), content)  # to the core, "-" is standard output
 
     def _run(self, *, training: bool = False) -> AbstractContextManager[_core.Run]:
         return running(self.n_jobs, self.verbose, training=training)

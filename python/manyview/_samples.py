@@ -90,6 +90,8 @@ def side_by_side(views: list[tuple[str, Any]]) -> Samples:
 
 def join(views: list[tuple[str, Any]], order: pd.Index | None, training: bool) -> Samples:
     """Match tables by index, keeping every sample, in `order` or else as they first appear."""
+    if not training:  # a named view that no sample has is simply missing
+        views = [(name, view) for name, view in views if not (name and _has_no_rows(view))]
     tables = _to_tables(views)
     indexes = [table.index for table in tables if table.index is not None]
     index = _own_index(tables) if order is None else order
@@ -144,6 +146,10 @@ def _to_tables(views: list[tuple[str, Any]]) -> list[Table]:
     return tables
 
 
+def _has_no_rows(view: Any) -> bool:
+    return view is None or getattr(view, "shape", ())[:1] == (0,)
+
+
 def _as_they_are(tables: list[Table]) -> list[_core.View]:
     return [_core.View(table.name, table.values, table.columns) for table in tables]
 
@@ -164,6 +170,8 @@ def _union(indexes: list[pd.Index]) -> pd.Index:
 
 
 def _require_unique(index: pd.Index, what: str) -> None:
+    if index.to_flat_index().hasnans:
+        raise ValueError(f"{what} has a row with no ID; name it, or drop it")
     if not index.is_unique:
         repeated = index[index.duplicated()].tolist()[0]
         raise ValueError(f"{what} repeats the ID {repeated!r}; keep one row for each sample")

@@ -27,8 +27,8 @@ def to_table(name: str, data: Any) -> Table:
     """Convert one view. An empty name leaves the naming to the core."""
     if hasattr(data, "to_pandas"):  # Polars, Arrow and xarray
         data = data.to_pandas()
-    if isinstance(data, pd.DataFrame):
-        return _from_frame(name, data)
+    if isinstance(data, pd.DataFrame | pd.Series):
+        return _from_frame(name, pd.DataFrame(data))
     if hasattr(data, "var_names"):
         columns = [_core.Column(str(column), []) for column in data.var_names]
         return Table(name, _to_matrix(data.X), columns, data.obs_names)

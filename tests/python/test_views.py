@@ -72,12 +72,21 @@ def test_mudata_keeps_the_order_of_its_observations(classifier, cohort):
     assert classifier.score(data, list(y[data.obs_names])) > 0.9
 
 
+def test_a_series_is_a_view_and_ids_may_have_several_levels(cohort):
+    frames, y = cohort
+    visits = pd.MultiIndex.from_product([range(45), ["before", "after"]])
+    X = {"rna": frames["rna"].set_axis(visits), "age": pd.Series(range(80), visits[10:])}
+    assert fit(X, y.set_axis(visits)).predict_uncertainty(X).index.equals(visits)
+
+
 def test_views_and_columns_are_matched_by_name(classifier, cohort):
     frames, _ = cohort
     reordered = {"protein": frames["protein"].iloc[:, ::-1], "rna": frames["rna"]}
     assert_array_equal(classifier.predict_proba(reordered), classifier.predict_proba(frames))
     alone = classifier.predict_proba({"protein": frames["protein"]})
     assert_array_equal(classifier.predict_proba(frames["protein"]), alone)
+    for nothing in (None, frames["rna"][:0]):
+        assert_array_equal(classifier.predict_proba(frames | {"rna": nothing}), alone)
     with pytest.warns(UserWarning, match="'protien' is taken as the model's view 'protein'"):
         classifier.predict({"protien": frames["protein"]})
 
@@ -106,6 +115,7 @@ def test_unsorted_sparse_input_is_read_but_not_changed(classifier):
     assert view.indices.tolist() == [2, 0, 2]
 
 
+@pytest.mark.filterwarnings("ignore:no view predicted")
 @pytest.mark.parametrize("views", [None, [300, 200]])
 def test_float32_is_not_copied(views):
     X = np.random.default_rng(0).random((4000, 500), dtype=np.float32)
@@ -125,6 +135,7 @@ SLIPS = {
         "protein": p[:50].reset_index(drop=True),
     },
     "view 'protein' repeats the ID 'p000'": lambda r, p: {"rna": r, "protein": p.iloc[[0, 0, 1]]},
+    "view 2 has a row with no ID": lambda r, p: [r, p.rename(index={"p000": None})],
     "shares no ID": lambda r, p: [r, p.rename(index=str.upper)],
     "array among them": lambda r, p: [r, p[::-1], p.to_numpy()],
     "view 2: Expected 2D array": lambda r, p: [r, np.ones(90)],
