@@ -169,8 +169,8 @@ class DatasetReader {
   void require_options_used() const {
     for (const auto& [name, options] : request_.tables) {
       if (name.empty() || option_names_.contains(name)) continue;
-      std::vector<std::string> names;
-      for (const Input& view : views_) names.push_back(view.name);
+      std::vector<std::string> names(views_.size());
+      std::ranges::transform(views_, names.begin(), &Input::name);
       refuse("an option names the view {}, and the views are {}", shown(name), quoted_list(names));
     }
     for (const auto& [name, options] : request_.tables) {

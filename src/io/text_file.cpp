@@ -14,8 +14,6 @@
 namespace manyview::io {
 namespace {
 
-constexpr std::size_t block_bytes = 1 << 20;
-
 double size_on_disk(const std::string& path) {
   std::error_code unknown;  // a pipe has no size, and shows no progress
   return static_cast<double>(std::filesystem::file_size(path, unknown));
@@ -29,6 +27,10 @@ TextFile::TextFile(const std::string& path, const Run& run)
       monitor_(run, "reading " + name_, size_on_disk(path)) {
   file_.reset(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"));
   if (!file_) refuse("cannot read {}: {}", name_, std::generic_category().message(errno));
+  // A small file needs no large buffer.
+  if (gzdirect(file_.get()) != 0 && size_on_disk(path) < static_cast<double>(block_bytes_)) {
+    block_bytes_ = static_cast<std::size_t>(size_on_disk(path)) + 1;
+  }
   read_more();
   if (constexpr std::string_view mark = "\xEF\xBB\xBF"; text().starts_with(mark)) {
     consume(mark.size());
@@ -43,7 +45,7 @@ void TextFile::read_more() {
     refuse("{} has a line past the limit of {} MiB; look for an unclosed quote, or use .npy", name_,
            limits::line_bytes >> 20);
   }
-  const std::size_t wanted = std::max(block_bytes, kept);
+  const std::size_t wanted = std::max(block_bytes_, kept);
   buffer_.resize(kept + wanted);
   const auto offset = gzoffset(file_.get());
   const std::size_t got = gzfread(buffer_.data() + kept, 1, wanted, file_.get());

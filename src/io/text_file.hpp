@@ -34,6 +34,7 @@ class TextFile {
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   Monitor monitor_;
   std::string buffer_;
+  std::size_t block_bytes_ = 1 << 20;
   std::size_t start_ = 0;
   bool at_end_ = false;
 };

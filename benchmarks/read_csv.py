@@ -1,0 +1,74 @@
+"""Reads a 200 MB CSV file, and a tenth of it, with manyview and with pandas.
+
+python benchmarks/read_csv.py [--cli build/bin/manyview]
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+COLUMNS = 100
+ROWS = 235_000
+REPEATS = 3
+
+# A child's peak memory counts its parent's at the fork, so a small process starts the program.
+MEASURE = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(time.perf_counter() - start, usage.ru_maxrss * 1024, file=sys.stderr)
+sys.exit(status != 0)
+"""
+
+
+def write_table(path: Path, rows: int) -> None:
+    block = np.random.default_rng(0).normal(size=(1000, COLUMNS))
+    lines = [",".join(f"{value:.5f}" for value in row) for row in block]
+    with path.open("w") as file:
+        print("sample", *(f"g{column}" for column in range(COLUMNS)), sep=",", file=file)
+        file.writelines(f"P{row:07},{lines[row % len(lines)]}\n" for row in range(rows))
+
+
+def run_manyview(cli: str, path: Path) -> tuple[float, float]:
+    """The whole process's seconds and peak bytes."""
+    words = [sys.executable, "-S", "-c", MEASURE, cli, "inspect", str(path), "--quiet"]
+    done = subprocess.run(words, capture_output=True, text=True, check=True)
+    seconds, peak = map(float, done.stderr.split())
+    return seconds, peak
+
+
+def run_pandas(path: Path) -> float:
+    """The seconds of the call alone."""
+    start = time.perf_counter()
+    pd.read_csv(path, index_col=0)
+    return time.perf_counter() - start
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cli", default="build/bin/manyview")
+    cli = parser.parse_args().cli
+    print("   rows     file  manyview   pandas  speed-up  peak memory / float32 values")
+    times = []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "table.csv"
+        for rows in (ROWS // 10, ROWS):
+            write_table(path, rows)
+            seconds, peak = min(run_manyview(cli, path) for _ in range(REPEATS))
+            theirs = min(run_pandas(path) for _ in range(REPEATS))
+            times.append(seconds)
+            print(
+                f"{rows:7} {path.stat().st_size / 1e6:5.0f} MB {seconds:7.2f} s {theirs:6.2f} s"
+                f" {theirs / seconds:9.2f} {peak / 1e6:9.0f} MB / {rows * COLUMNS * 4e-6:.0f} MB"
+            )
+    print(f"Ten times the rows take {times[1] / times[0]:.1f} times as long.")
+
+
+if __name__ == "__main__":
+    main()
