@@ -49,7 +49,10 @@ Predictions Classifier::predict(const Views& views, const PredictOptions& option
   Predictions predictions(rows, classes().size(), tables.size());
   Monitor monitor(run, "predicting", static_cast<double>(rows));
   Team team(std::min(thread_count(run), rows / chunk + 1), &monitor);
-  std::vector inferences(team.size(), classify::Inference(*model_, options, std::min(chunk, rows)));
+  std::vector<classify::Inference> inferences;
+  while (inferences.size() < team.size()) {
+    inferences.emplace_back(*model_, options, std::min(chunk, rows));
+  }
   team.run_chunks(rows, chunk, [&](std::size_t begin, std::size_t end, std::size_t worker) {
     classify::Inference& inference = inferences[worker];
     inference.read(tables, data::row_range(begin, end));

@@ -1,9 +1,8 @@
 #include "manyview/clusterer.hpp"
 
-#include <algorithm>
-
 #include "api/internals.hpp"
 #include "base/messages.hpp"
+#include "cluster/nearest.hpp"
 #include "cluster/partition.hpp"
 #include "data/matching.hpp"
 #include "embed/encoder.hpp"
@@ -20,10 +19,10 @@ Clusterer Clusterer::train(const Views& views, const ClustererOptions& options, 
   data::compress_sparse_views(data);
   embed::Model model = embed::train(data, embed::make_recipe(options.embedder, data), run).model;
   cluster::Partition found = cluster::partition(
-      embed::encode(model, embed::Representation::bottleneck, data.tables, data.rows, run), options,
-      run);
+      embed::encode(model, embed::Representation::bottleneck, data.tables, data.rows, run),
+      options.clusters, Random(options.embedder.seed), run);
   return Internals::wrap<Clusterer>(cluster::Model{Internals::wrap<Embedder>(std::move(model)),
-                                                   std::move(found.anchors),
+                                                   std::move(found.centres),
                                                    std::move(found.count_scores)});
 }
 
@@ -33,13 +32,14 @@ std::vector<int> Clusterer::assign(const Views& views, const Run& run) const {
   std::vector<int> assigned(views.front().values.rows(), unassigned);
   const data::Rows rows = data::rows_in_any(tables, data::row_range(0, tables.size()),
                                             data::row_range(0, assigned.size()));
-  Buffer z = embed::encode(model, embed::Representation::bottleneck, tables, rows, run);
-  for (std::size_t i = 0; const int found : model_->anchors.assign(z, run))
-    assigned[rows[i++]] = found;
+  const Buffer z = embed::encode(model, embed::Representation::bottleneck, tables, rows, run);
+  std::vector<int> nearest(rows.size());
+  cluster::Landmarks(model_->centres).nearest(z, nearest);
+  for (std::size_t i = 0; i < rows.size(); ++i) assigned[rows[i]] = nearest[i];
   return assigned;
 }
 
-std::size_t Clusterer::clusters() const { return std::ranges::max(model_->anchors.clusters) + 1; }
+std::size_t Clusterer::clusters() const { return model_->centres.rows(); }
 const Embedder& Clusterer::embedder() const { return model_->embedder; }
 const std::vector<ClusterCountScore>& Clusterer::count_scores() const {
   return model_->count_scores;

@@ -13,11 +13,10 @@ namespace manyview {
 namespace {
 
 // Phases of a training step are microseconds apart, far less than a sleep and a wake-up take.
-constexpr int spins_before_yield = 200;
-constexpr int spins_before_sleep = 2000;
+// Yielding instead would hand the core to any other busy process for a whole time slice.
+constexpr int spins_before_sleep = 20'000;
 
-void relax(int spins) {
-  if (spins >= spins_before_yield) std::this_thread::yield();
+void relax() {
 #ifdef __SSE2__
   _mm_pause();
 #endif
@@ -93,7 +92,7 @@ void Team::dispatch(const Job& job) {
 
 void Team::serve(std::size_t worker) {
   for (std::uint32_t seen = 0; !dismissed_;) {
-    for (int spins = 0; generation_ == seen && spins < spins_before_sleep; ++spins) relax(spins);
+    for (int spins = 0; generation_ == seen && spins < spins_before_sleep; ++spins) relax();
     generation_.wait(seen);
     seen = generation_;
     ++helpers_inside_;
@@ -121,7 +120,8 @@ void Team::work(std::size_t worker) {
 void Team::await_helpers() {
   for (int spins = 0; helpers_inside_ > 0;) {
     if (spins < spins_before_sleep) {
-      relax(spins++);
+      relax();
+      ++spins;
       continue;
     }
     std::this_thread::sleep_for(std::chrono::microseconds(200));

@@ -5,6 +5,7 @@
 
 #include "classify/evidence_trainer.hpp"
 #include "data/quantile.hpp"
+#include "data/relevance.hpp"
 
 namespace manyview::classify {
 namespace {
@@ -21,12 +22,12 @@ data::Features fit_features(const Problem& problem, const Plan& plan, const data
   for (const std::size_t table : plan.tables) {
     const Matrix& values = problem.data.tables[table].values;
     const data::Rows present = data::rows_in_any(problem.data.tables, {&table, 1}, rows);
-    data::Picks picks;
-    if (plan.scale != data::Scale::unit_rows) {
-      picks = data::most_telling(data::all_picks(problem.data.schema[table]), most_columns, values,
-                                 present, problem.labels);
-    }
-    features.parts.push_back({table, data::Scaler::fit(plan.scale, values, present, picks)});
+    const data::Picks picks = data::all_picks(problem.data.schema[table]);
+    const bool by_column = plan.scale == data::Scale::z_scores || plan.scale == data::Scale::ranks;
+    features.parts.push_back({table, by_column && problem.recipe.favour_relevant
+                                         ? data::fit_relevant(plan.scale, values, present, picks,
+                                                              problem.labels, most_columns)
+                                         : data::Scaler::fit(plan.scale, values, present, picks)});
   }
   return features;
 }

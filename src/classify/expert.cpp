@@ -52,6 +52,11 @@ Expert Expert::load(const store::Reader& in, std::span<const std::size_t> table_
                 static_cast<float>(in.number("weight")),
                 static_cast<float>(in.number("evidence_cap"))};
   in.require(!expert.members.empty(), "member");
+  for (const Member& member : expert.members) {
+    constexpr auto table = &data::Features::Part::table;
+    in.require(std::ranges::equal(member.features.parts, expert.inputs(), {}, table, table),
+               "member");
+  }
   return expert;
 }
 

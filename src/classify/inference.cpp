@@ -6,6 +6,7 @@
 
 #include "classify/pooling.hpp"
 #include "classify/recipe.hpp"
+#include "embed/encoder.hpp"
 #include "nn/settings.hpp"
 
 namespace manyview::classify {
@@ -23,10 +24,21 @@ float sum_of(std::span<const float> values) {
 
 }  // namespace
 
+// The Z of the rows being read, as the table that follows the views.
+struct Inference::Embedding {
+  embed::Encoder encoder;
+  data::Rows rows;
+  ConstBlock z{};
+  data::Tables tables{};
+};
+
+Inference::Inference(Inference&&) noexcept = default;
+Inference::~Inference() = default;
+
 Inference::Inference(const Model& model, const PredictOptions& options, std::size_t capacity)
     : model_(model),
       trust_(capacity, model.schema.size()),
-      say_(capacity, model.schema.size()),
+      say_(capacity, model.schema.size() + 1),
       evidence_(model.experts.size(), Buffer(capacity, model.classes.size())),
       total_evidence_(model.classes.size(), 1),
       kernel_space_(2 * model.classes.size() + 1, 1),
@@ -35,6 +47,15 @@ Inference::Inference(const Model& model, const PredictOptions& options, std::siz
       in_set_(model.classes.size()) {
   nn::require_range("the coverage", options.coverage, 0, 1);
   set_cut_ = model.safeguards ? model.safeguards->set_scores.cut(options.coverage) : 0;
+  if (!model.embedder) return;
+  embedding_ = std::make_unique<Embedding>(
+      Embedding{embed::Encoder(*model.embedder), data::row_range(0, capacity)});
+  const auto read_z = [&z = embedding_->z](std::size_t i, std::span<float> out) {
+    std::ranges::copy(z.row(i), out.begin());
+  };
+  embedding_->tables.resize(model.schema.size());
+  embedding_->tables.push_back({Matrix::generate(capacity, model.embedder->dim(), read_z),
+                                std::vector<std::uint8_t>(capacity, 1)});
 }
 
 void Inference::judge_views(const data::Tables& tables, std::size_t row, std::size_t i) {
@@ -46,6 +67,17 @@ void Inference::judge_views(const data::Tables& tables, std::size_t row, std::si
                        : say_[i][v];
   }
   if (largest(trust_.row(i)) >= least_trust) std::ranges::copy(trust_.row(i), say_[i]);
+  const std::size_t views = trust_.cols();
+  say_[i][views] = sum_of({say_[i], views}) / static_cast<float>(views);  // the embedding's
+}
+
+// Z is made from each view in proportion to its say, so it cannot carry a broken one back in.
+void Inference::read_embedding(std::size_t expert, const data::Tables& tables,
+                               std::span<const std::size_t> rows) {
+  embedding_->z = embedding_->encoder.bottleneck(tables, rows, say_);
+  reader_.read(model_.experts[expert].members, evidence_function(*model_.options.activation),
+               embedding_->tables, std::span(embedding_->rows).first(rows.size()), {},
+               evidence_[expert]);
 }
 
 float Inference::vote(std::size_t expert, std::size_t i) const {
@@ -58,6 +90,10 @@ void Inference::read(const data::Tables& tables, std::span<const std::size_t> ro
     bool heard = false;
     for (std::size_t i = 0; i < rows.size(); ++i) heard |= vote(e, i) > 0;
     if (!heard) continue;
+    if (model_.reads_embedding(model_.experts[e])) {
+      read_embedding(e, tables, rows);
+      continue;
+    }
     reader_.read(model_.experts[e].members, evidence_function(*model_.options.activation), tables,
                  rows, say_, evidence_[e]);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,8 @@ namespace manyview::classify {
 class Inference {
  public:
   Inference(const Model& model, const PredictOptions& options, std::size_t capacity);
+  Inference(Inference&&) noexcept;
+  ~Inference();
 
   /// Works out the trust and the evidence of at most `capacity` rows.
   void read(const data::Tables& tables, std::span<const std::size_t> rows);
@@ -24,7 +27,11 @@ class Inference {
   [[nodiscard]] ConstBlock say() const { return say_; }
 
  private:
+  struct Embedding;
+
   void judge_views(const data::Tables& tables, std::size_t row, std::size_t i);
+  void read_embedding(std::size_t expert, const data::Tables& tables,
+                      std::span<const std::size_t> rows);
   void sum_evidence(std::size_t i);
   void pool_opinions(std::size_t i, bool trusted);
   [[nodiscard]] float conflict(std::size_t i);
@@ -33,6 +40,7 @@ class Inference {
   const Model& model_;
   float set_cut_;
   EvidenceReader reader_;
+  std::unique_ptr<Embedding> embedding_;
   Buffer trust_;  // a row for each sample, a column for each view
   Buffer say_;
   std::vector<Buffer> evidence_;  // for each expert

@@ -82,6 +82,7 @@ void save(const Model& model, const store::Writer& out) {
   save_options(model.options, out.in("options"));
   save_summary(model.summary, out.in("summary"));
   out.list("expert", model.experts);
+  if (model.embedder) save(*model.embedder, out.in("embedder"));
   if (!model.safeguards) return;
   out.floats("prior", model.safeguards->prior);
   out.floats("set_scores", model.safeguards->set_scores.sorted);
@@ -96,10 +97,20 @@ Model Model::load(const store::Reader& in) {
   model.options = load_options(in.in("options"));
   model.summary = load_summary(in.in("summary"));
   in.require(model.summary.sources.size() >= model.schema.size(), "summary.source");
-  const std::vector<std::size_t> widths = data::widths_of(model.schema);
+  std::vector<std::size_t> widths = data::widths_of(model.schema);
+  if (in.in("embedder").has("view")) {
+    model.embedder = embed::Model::load(in.in("embedder"));
+    in.require(data::widths_of(model.embedder->schema) == widths, "embedder.view");
+    widths.push_back(model.embedder->dim());
+  }
   model.experts = in.list("expert", [&](const store::Reader& expert) {
     return Expert::load(expert, widths, model.classes.size());
   });
+  for (const Expert& expert : model.experts) {
+    const auto is_embedding = [&](const auto& part) { return part.table == model.schema.size(); };
+    in.require(expert.inputs().size() == 1 || std::ranges::none_of(expert.inputs(), is_embedding),
+               "expert");
+  }
   if (in.has("watch")) model.safeguards = load_safeguards(in, model);
   return model;
 }

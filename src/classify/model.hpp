@@ -7,6 +7,7 @@
 #include "classify/expert.hpp"
 #include "classify/watch.hpp"
 #include "data/schema.hpp"
+#include "embed/model.hpp"
 #include "manyview/classifier.hpp"
 
 namespace manyview::classify {
@@ -34,6 +35,12 @@ struct Model {
   std::vector<Expert> experts;
   /// Without them the experts' evidence is summed, as in the paper. With them it is pooled.
   std::optional<Safeguards> safeguards;
+  /// Learnt from unlabelled rows too. Its Z is one more table, after the views.
+  std::optional<embed::Model> embedder;
+
+  [[nodiscard]] bool reads_embedding(const Expert& expert) const {
+    return expert.inputs().front().table == schema.size();
+  }
 
   [[nodiscard]] static Model load(const store::Reader& in);
 };

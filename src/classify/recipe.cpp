@@ -25,7 +25,7 @@ Recipe make_recipe(ClassifierOptions options, std::size_t rows) {
   fill(options.activation, paper ? Activation::relu : Activation::exp);
   fill(options.dissonance_weight, paper ? 1 : 0);
   fill(options.kl_weight, paper ? 1 : 0);
-  if (!paper) fill(options.learning_rate, 3e-3);
+  if (!paper) fill(options.learning_rate, 6e-3);
 
   nn::check_settings(options);
   nn::require_range("the dissonance weight", *options.dissonance_weight, 0, 1e6);

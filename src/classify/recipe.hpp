@@ -20,6 +20,8 @@ struct Recipe {
   float l2 = 1e-5F;
 
   // Parts of the cross-fitted model, which the ablation switches off one at a time.
+  bool favour_relevant = true;
+  bool rank_skewed = true;
   bool join_ranks = true;
   bool join_bins = true;
   bool fit_weights = true;

@@ -1,5 +1,7 @@
 #include "classify/train.hpp"
 
+#include "classify/embedding_view.hpp"
+
 namespace manyview::classify {
 
 Model train(Problem problem, const Run& run) {
@@ -14,6 +16,7 @@ Model train(Problem problem, const Run& run) {
     return model;
   }
   data::compress_sparse_views(problem.data);
+  model.embedder = add_embedding_view(problem, run);
   train_cross_fitted(problem, run, model);
   return model;
 }

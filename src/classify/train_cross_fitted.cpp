@@ -12,15 +12,28 @@ namespace {
 constexpr std::size_t most_joined_columns = 8192;
 constexpr std::size_t most_binned_columns = 512;
 
-std::vector<Plan> view_plans(const Problem& problem) {
+// One candidate for each table. A skewed view tries ranks too, and keeps the better scale.
+std::vector<Candidate> train_views(const Problem& problem, const Panel& panel, std::size_t views,
+                                   const Run& run) {
+  const data::TrainingData& data = problem.data;
   std::vector<Plan> plans;
-  for (std::size_t v = 0; v < problem.data.schema.size(); ++v) {
-    plans.push_back(
-        {problem.data.schema[v].name,
-         {v},
-         problem.data.mostly_zeros[v] ? data::Scale::unit_rows : data::Scale::z_scores});
+  for (std::size_t t = 0; t < data.tables.size(); ++t) {
+    const auto scale = data.mostly_zeros[t] ? data::Scale::unit_rows : data::Scale::z_scores;
+    plans.push_back({data.schema[t].name, {t}, scale, t < views});
   }
-  return plans;
+  for (std::size_t v = 0; v < views && problem.recipe.rank_skewed; ++v) {
+    if (data.mostly_zeros[v]) continue;
+    const data::Rows rows = data::rows_in_any(data.tables, {&v, 1}, problem.labelled);
+    if (data::is_skewed(data.tables[v].values, rows, data::all_picks(data.schema[v]))) {
+      plans.push_back({data.schema[v].name, {v}, data::Scale::ranks});
+    }
+  }
+  std::vector<Candidate> candidates = try_plans(problem, panel, plans, run, "training each view");
+  for (; candidates.size() > data.tables.size(); candidates.pop_back()) {
+    Candidate& rival = candidates[candidates.back().plan.tables.front()];
+    if (candidates.back().gain > rival.gain) rival = std::move(candidates.back());
+  }
+  return candidates;
 }
 
 // Which candidates get a vote: those that beat chance, or all that were trained if none does.
@@ -40,8 +53,8 @@ std::vector<Plan> joined_plans(const Problem& problem, const std::vector<Candida
   std::size_t columns = 0;
   for (std::size_t v = 0; v < views.size(); ++v) {
     const std::size_t width = data::all_picks(problem.data.schema[v]).size();
-    if (!useful[v] || problem.data.mostly_zeros[v] || columns + width > most_joined_columns)
-      continue;
+    const bool fits = !problem.data.mostly_zeros[v] && columns + width <= most_joined_columns;
+    if (!useful[v] || !views[v].plan.is_view || !fits) continue;
     tables.push_back(v);
     columns += width;
   }
@@ -80,8 +93,7 @@ std::vector<Watch> fit_watches(const Problem& problem, std::size_t views, const 
 
 void train_cross_fitted(const Problem& problem, const Run& run, Model& model) {
   const Panel panel = Panel::convene(problem);
-  std::vector<Candidate> candidates =
-      try_plans(problem, panel, view_plans(problem), run, "training each view");
+  std::vector<Candidate> candidates = train_views(problem, panel, model.schema.size(), run);
   std::ranges::move(try_plans(problem, panel, joined_plans(problem, candidates), run,
                               "training the joined views"),
                     std::back_inserter(candidates));

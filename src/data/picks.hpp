@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
-#include "data/labels.hpp"
 #include "data/table.hpp"
 
 namespace manyview::data {
@@ -26,9 +24,5 @@ using Picks = std::vector<Pick>;
 
 /// Writes the picked values of a row to `out`; a missing value stays NaN.
 void read_picks(const Matrix& values, std::size_t row, const Picks& picks, float* out);
-
-/// The `count` picks whose class means differ most over `rows`, by the F statistic.
-[[nodiscard]] Picks most_telling(const Picks& picks, std::size_t count, const Matrix& values,
-                                 std::span<const std::size_t> rows, const Coded& labels);
 
 }  // namespace manyview::data

@@ -27,16 +27,11 @@ Spread spread_of(ConstBlock points, std::span<const std::size_t> rows) {
 
 Spread spread_of(ConstBlock points) { return spread_of(points, row_range(0, points.rows)); }
 
-void to_direction(std::span<float> point, std::span<const float> centre) {
-  kernels::add_scaled(point, -1, centre);
+float to_unit_length(std::span<float> point) {
   const float length = std::sqrt(kernels::dot(point, point));
-  for (float& x : point) x = length > 1e-12F ? x / length : 0;
-}
-
-std::vector<float> to_directions(Block points) {
-  std::vector<float> centre = spread_of(points).mean;
-  for (std::size_t i = 0; i < points.rows; ++i) to_direction(points.row(i), centre);
-  return centre;
+  const float gain = length > 1e-12F ? 1 / length : 0;
+  for (float& x : point) x *= gain;
+  return length;
 }
 
 Buffer copy_rows(ConstBlock points, std::span<const std::size_t> rows) {

@@ -18,11 +18,8 @@ struct Spread {
 [[nodiscard]] Spread spread_of(ConstBlock points, std::span<const std::size_t> rows);
 [[nodiscard]] Spread spread_of(ConstBlock points);
 
-/// Turns a point into its direction from `centre`: length 1, or 0 at the centre itself.
-void to_direction(std::span<float> point, std::span<const float> centre);
-
-/// The same for each row, from their mean, which it returns.
-std::vector<float> to_directions(Block points);
+/// Scales a point to length 1, unless it is 0. Returns the length that it had.
+float to_unit_length(std::span<float> point);
 
 [[nodiscard]] Buffer copy_rows(ConstBlock points, std::span<const std::size_t> rows);
 [[nodiscard]] Buffer to_buffer(const Matrix& matrix);

@@ -76,13 +76,21 @@ void Scaler::fit_moments(const Matrix& values, std::span<const std::size_t> rows
       squares[i] += x * x;
     }
   }
-  moments_ = Buffer(2, width);
+  moments_ = Buffer(3, width);
+  std::ranges::fill(moments_.row(2), 1.0F);
   for (std::size_t i = 0; i < width; ++i) {
     const double count = std::max(counts[i], 1.0);
     const double mean = sums[i] / count;
     const double deviation = std::sqrt(std::max(squares[i] / count - mean * mean, 0.0));
     moments_[0][i] = static_cast<float>(origins[i] + mean);
     moments_[1][i] = scale_ == Scale::bins ? 1 : inverse_or_zero(deviation);
+  }
+}
+
+void Scaler::emphasise(std::span<const float> factors) {
+  for (std::size_t i = 0; i < factors.size(); ++i) {
+    moments_[1][i] *= factors[i];
+    moments_[2][i] *= factors[i];
   }
 }
 
@@ -132,6 +140,20 @@ void Scaler::append_sparse(const Matrix& values, std::size_t row,
   for (float& entry : std::span(entries).subspan(first)) entry = static_cast<float>(entry * gain);
 }
 
+bool is_skewed(const Matrix& values, std::span<const std::size_t> rows, Picks picks) {
+  const Rows sample = sample_rows({rows.begin(), rows.end()}, 500, Random(0));
+  const Scaler scaler = Scaler::fit(Scale::z_scores, values, sample, std::move(picks));
+  std::vector<float> cubes(scaler.outputs());
+  for (const std::size_t row : sample) {
+    const std::span<const float> z = scaler.apply(scaler.read(values, row));
+    for (std::size_t i = 0; i < z.size(); ++i) cubes[i] += z[i] * z[i] * z[i];
+  }
+  const auto long_tailed = [&](float sum) {
+    return std::abs(sum) > 2.0F * static_cast<float>(sample.size());
+  };
+  return 3 * static_cast<std::size_t>(std::ranges::count_if(cubes, long_tailed)) > cubes.size();
+}
+
 void save(const Scaler& scaler, const store::Writer& out) {
   out.set("scale", scale_names[static_cast<std::size_t>(scaler.scale_)]);
   if (scaler.is_sparse()) return;
@@ -164,7 +186,7 @@ Scaler Scaler::load(const store::Reader& in, std::size_t view_width) {
     scaler.ramp_gains_ = in.tensor("ramp_gains", bins, width);
     if (scaler.scale_ == Scale::bins) width *= bins;
   }
-  scaler.moments_ = in.tensor("moments", 2, width);
+  scaler.moments_ = in.tensor("moments", 3, width);
   return scaler;
 }
 

@@ -28,6 +28,10 @@ class Scaler {
   [[nodiscard]] bool is_sparse() const { return scale_ == Scale::unit_rows; }
   [[nodiscard]] std::size_t outputs() const { return is_sparse() ? width_ : moments_.cols(); }
 
+  /// Multiplies each output by its factor from now on.
+  void emphasise(std::span<const float> factors);
+  [[nodiscard]] float emphasis(std::size_t output) const { return moments_[2][output]; }
+
   /// The column of the view that an output comes from.
   [[nodiscard]] std::size_t column_of(std::size_t output) const;
 
@@ -52,7 +56,10 @@ class Scaler {
   Picks picks_;  // empty when they are the view's columns as they are
   Buffer ramp_starts_;
   Buffer ramp_gains_;
-  Buffer moments_;  // a row of centres and a row of gains
+  Buffer moments_;  // rows: the centres, the gains, and the emphasis that is part of the gains
 };
+
+/// True when over a third of the columns have a long tail, as counts and concentrations do.
+[[nodiscard]] bool is_skewed(const Matrix& values, std::span<const std::size_t> rows, Picks picks);
 
 }  // namespace manyview::data

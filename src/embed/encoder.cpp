@@ -52,6 +52,11 @@ Block Encoder::bottleneck(const data::Tables& tables, std::span<const std::size_
   for (std::size_t i = 0; i < rows.size(); ++i) {
     for (std::size_t j = 0; j < dim; ++j) z[i][j] /= total[i][j] + 1e-30F;
   }
+  if (!model_.refiner) return z;
+  const Block refined = model_.refiner->apply(z, batch_, workspace_);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (total[i][0] > 0) std::ranges::copy(refined.row(i), z[i]);
+  }
   return z;
 }
 
@@ -67,7 +72,7 @@ Block Encoder::specific(const data::Tables& tables, std::span<const std::size_t>
 }
 
 Buffer encode(const Model& model, Representation which, const data::Tables& tables,
-              std::span<const std::size_t> rows, const Run& run) {
+              std::span<const std::size_t> rows, const Run& run, ConstBlock view_trust) {
   constexpr std::size_t chunk = 96;
   const bool specific = which == Representation::specific;
   const std::size_t width = specific ? specific_width(model) : model.dim();
@@ -78,8 +83,10 @@ Buffer encode(const Model& model, Representation which, const data::Tables& tabl
   std::vector encoders(team.size(), Encoder(model));
   team.run_chunks(rows.size(), chunk, [&](std::size_t begin, std::size_t end, std::size_t worker) {
     const auto part = rows.subspan(begin, end - begin);
+    const ConstBlock trust =
+        view_trust.rows == 0 ? view_trust : view_trust.row_slice(begin, part.size());
     const Block out = specific ? encoders[worker].specific(tables, part)
-                               : encoders[worker].bottleneck(tables, part);
+                               : encoders[worker].bottleneck(tables, part, trust);
     for (std::size_t i = 0; i < out.rows; ++i) std::ranges::copy(out.row(i), result[begin + i]);
     monitor.advance(static_cast<double>(out.rows));
   });

@@ -12,8 +12,9 @@ class Encoder {
  public:
   explicit Encoder(const Model& model) : model_(model) {}
 
-  /// The mean of the product of the views' Gaussians. `view_trust`, unless empty, has a row for
-  /// each of `rows`, and scales each view's precision. Valid until the next call.
+  /// Z: the mean of the product of the views' Gaussians, refined if the model has a refiner.
+  /// `view_trust`, unless empty, has a row for each of `rows`, and scales each view's precision.
+  /// Valid until the next call.
   Block bottleneck(const data::Tables& tables, std::span<const std::size_t> rows,
                    ConstBlock view_trust = {});
 
@@ -33,6 +34,7 @@ enum class Representation { bottleneck, specific };
 
 /// Encodes many rows in parallel.
 [[nodiscard]] Buffer encode(const Model& model, Representation which, const data::Tables& tables,
-                            std::span<const std::size_t> rows, const Run& run);
+                            std::span<const std::size_t> rows, const Run& run,
+                            ConstBlock view_trust = {});
 
 }  // namespace manyview::embed

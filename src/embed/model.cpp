@@ -22,6 +22,7 @@ void save(const Model& model, const store::Writer& out) {
   out.list("view", model.schema);
   out.list("encoder", model.views);
   out.list("curve", model.curves);
+  if (model.refiner) save(*model.refiner, out.in("refiner"));
 }
 
 Model Model::load(const store::Reader& in) {
@@ -45,6 +46,7 @@ Model Model::load(const store::Reader& in) {
          nn::Network::load(view.in("specific"), features.width(), options.count("code_dim")),
          nn::Network::load(view.in("bottleneck"), features.width(), 2 * model.dim())});
   }
+  if (in.in("refiner").has("layer")) model.refiner = Refiner::load(in.in("refiner"), model.dim());
   return model;
 }
 

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "data/features.hpp"
 #include "data/schema.hpp"
+#include "embed/refiner.hpp"
 #include "manyview/options.hpp"
 #include "nn/network.hpp"
 
@@ -21,6 +22,7 @@ struct Model {
   EmbedderOptions options;
   std::vector<ViewNetworks> views;
   std::vector<TrainingCurve> curves;
+  std::optional<Refiner> refiner{};
 
   [[nodiscard]] std::size_t dim() const { return *options.dim; }
   [[nodiscard]] static Model load(const store::Reader& in);

@@ -11,7 +11,10 @@ using nn::fill;
 
 Recipe make_recipe(EmbedderOptions options, const data::TrainingData& data) {
   if (options.hidden.empty()) options.hidden = {256};
-  fill(options.epochs, 40);
+  const bool paper = options.preset == Preset::paper;
+  const std::size_t rows = data.rows.size();
+  // Many rows need fewer passes.
+  fill(options.epochs, paper ? 40 : std::clamp<std::size_t>(100'000 / rows, 3, 40));
   fill(options.batch_size, 128);
   fill(options.learning_rate, 1e-3);
   fill(options.dim, 64);
@@ -31,6 +34,8 @@ Recipe make_recipe(EmbedderOptions options, const data::TrainingData& data) {
     nn::require_range("beta", beta, 0, 1e6);
     recipe.betas[view - data.schema.begin()] = static_cast<float>(beta);
   }
+  recipe.refine = !paper;
+  recipe.neighbours = std::min(std::clamp<std::size_t>(rows / 100, 5, 10), rows - 1);
   return recipe;
 }
 

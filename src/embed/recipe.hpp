@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "data/schema.hpp"
@@ -18,8 +19,23 @@ struct Recipe {
   float shared_rate_factor = 30;  ///< A row of H is seen once an epoch, so it takes longer steps.
   float view_dropping = 0.1F;     ///< How often Z is trained without a view that a row has.
 
+  // The refiner, which the paper does not have.
+  bool refine = false;
+  std::size_t neighbours = 10;
+  std::size_t pairs = 256;  ///< In a batch.
+  float temperature = 0.5F;
+  std::size_t smoothing_steps = 30;
+  float smoothing_weight = 6;
+  float thinned_anchors = 0.2F;  ///< How often an anchor is encoded with views dropped.
+
   [[nodiscard]] nn::Schedule schedule() const {
     return {*options.epochs, *options.batch_size, *options.learning_rate};
+  }
+
+  /// About 600 steps. With few rows, more than 50 passes would learn the graph's wrong edges too.
+  [[nodiscard]] nn::Schedule refiner_schedule(std::size_t rows) const {
+    const std::size_t batches = (rows + pairs - 1) / pairs;
+    return {std::clamp<std::size_t>(600 / batches, 5, 50), pairs, 3e-3, true};
   }
 };
 

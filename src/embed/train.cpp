@@ -5,6 +5,7 @@
 #include "data/points.hpp"
 #include "embed/bottleneck_stage.hpp"
 #include "embed/encoder.hpp"
+#include "embed/neighbour_stage.hpp"
 #include "embed/shared_stage.hpp"
 #include "embed/specific_stage.hpp"
 
@@ -32,16 +33,23 @@ class Training {
     Buffer shared = learn_shared();
     learn_specific();
     learn_bottleneck(shared);
+    if (problem_.recipe.refine) learn_refiner();
     return {std::move(model_), std::move(shared)};
   }
 
  private:
   template <class Stage>
   void train_stage(Stage& stage, const std::string& name) {
+    train_stage(stage, name, problem_.data.rows, problem_.recipe.schedule());
+  }
+
+  template <class Stage>
+  void train_stage(Stage& stage, const std::string& name, const data::Rows& rows,
+                   const nn::Schedule& schedule) {
     Monitor monitor(run_, "learning " + name, 1);
     model_.curves.push_back(
-        {name, nn::train(problem_.data.rows, problem_.recipe.schedule(), Random(random_.bits()),
-                         {monitor, 1}, [&](const nn::Step& step) { return stage.step(step); })});
+        {name, nn::train(rows, schedule, Random(random_.bits()), {monitor, 1},
+                         [&](const nn::Step& step) { return stage.step(step); })});
   }
 
   // H, centred and with a total variance of 1.
@@ -88,6 +96,41 @@ class Training {
     for (std::size_t v = 0; v < problem_.views(); ++v) {
       model_.views[v].bottleneck = stage.posterior().encoders()[v].freeze();
     }
+  }
+
+  // For each training row, 1 for the views that it keeps: each with even odds, and at least one.
+  Buffer thin_views() {
+    Buffer kept(problem_.data.rows.size(), problem_.views());
+    for (std::size_t i = 0; i < kept.rows(); ++i) {
+      while (std::ranges::count(kept.row(i), 1.0F) == 0) {
+        for (std::size_t v = 0; v < kept.cols(); ++v) {
+          if (problem_.data.tables[v].has(problem_.data.rows[i]) && random_.uniform() < 0.5F)
+            kept[i][v] = 1;
+        }
+      }
+    }
+    return kept;
+  }
+
+  void learn_refiner() {
+    const Recipe& recipe = problem_.recipe;
+    Refiner refiner;
+    const auto whitened = [&](ConstBlock view_trust) {
+      const Buffer z = encode(model_, Representation::bottleneck, problem_.data.tables,
+                              problem_.data.rows, run_, view_trust);
+      if (view_trust.rows == 0) refiner.whitening = Refiner::fit_whitening(z, random_);
+      Buffer points(z.rows(), z.cols());
+      refiner.whiten(z, points);
+      return points;
+    };
+    const Buffer points = whitened({});
+    const Buffer thinned = whitened(thin_views());
+    const std::size_t count = points.rows();
+    const Neighbours neighbours = find_neighbours(points, recipe.neighbours, run_);
+    NeighbourStage stage(recipe, points, thinned, neighbours, Random(random_.bits()), team_);
+    train_stage(stage, "neighbours", data::row_range(0, count), recipe.refiner_schedule(count));
+    refiner.head = stage.head().freeze();
+    model_.refiner = std::move(refiner);
   }
 
   [[nodiscard]] Buffer encode_all(Representation which) const {

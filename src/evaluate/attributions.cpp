@@ -10,6 +10,7 @@
 #include "base/messages.hpp"
 #include "base/team.hpp"
 #include "classify/inference.hpp"
+#include "data/labels.hpp"
 #include "data/matching.hpp"
 #include "evaluate/gradients.hpp"
 #include "evaluate/inputs.hpp"

@@ -26,7 +26,9 @@ class Integration {
               std::span<const std::size_t> rows, std::span<const std::size_t> targets,
               ConstBlock say)
       : model_(model), tables_(tables), rows_(rows), targets_(targets) {
-    for (const classify::Expert& expert : model.experts) voices_.push_back(hear(expert, say));
+    for (const classify::Expert& expert : model.experts) {
+      if (!model.reads_embedding(expert)) voices_.push_back(hear(expert, say));
+    }
   }
 
   void write(Attribution out) const {
@@ -144,7 +146,9 @@ class Integration {
         for (std::size_t i = 0; i < input.rows; ++i) {
           out.contributions[i][starts_[view] + column] += input.dense[i][at] * by_input[at][i];
           float& z = out.z_scores[i][starts_[view] + column];
-          if (is_z_score && std::isnan(z) && tables_[view].has(rows_[i])) z = input.dense[i][at];
+          if (is_z_score && std::isnan(z) && tables_[view].has(rows_[i])) {
+            z = input.dense[i][at] / scaler.emphasis(own);
+          }
         }
       }
     }

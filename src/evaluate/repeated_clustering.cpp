@@ -35,9 +35,10 @@ Clustering cluster_once(const Views& views, const ClustererOptions& options, con
   Matrix h;
   const Embedder embedder = Embedder::train(views, options.embedder, run, &h);
   const Matrix z = embedder.embed(views, quiet);
-  cluster::Partition found = cluster::partition(data::to_buffer(z), options, run);
+  cluster::Partition found =
+      cluster::partition(data::to_buffer(z), options.clusters, Random(options.embedder.seed), run);
   Clustering result{
-      Internals::wrap<Clusterer>(cluster::Model{embedder, std::move(found.anchors), {}})};
+      Internals::wrap<Clusterer>(cluster::Model{embedder, std::move(found.centres), {}})};
   result.overall = result.clusterer.assign(views, quiet);
   const std::size_t count = options.clusters.value_or(result.clusterer.clusters());
   for (const Matrix& points : {z, h, embedder.specific(views, quiet)}) {

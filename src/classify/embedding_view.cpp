@@ -1,0 +1,34 @@
+#include "classify/embedding_view.hpp"
+
+#include "base/messages.hpp"
+#include "data/points.hpp"
+#include "embed/encoder.hpp"
+#include "embed/train.hpp"
+
+namespace manyview::classify {
+
+std::optional<embed::Model> add_embedding_view(Problem& problem, const Run& run) {
+  constexpr std::size_t least_unlabelled = 50;
+  data::TrainingData& data = problem.data;
+  const std::size_t unlabelled = data.rows.size() - problem.labelled.size();
+  if (!problem.recipe.learn_from_unlabelled || unlabelled < least_unlabelled ||
+      unlabelled < problem.labelled.size()) {
+    return std::nullopt;
+  }
+  note(run, "{} of {} rows have no label, so an embedding of all rows serves as one more view",
+       unlabelled, data.rows.size());
+  const EmbedderOptions options{.seed = problem.recipe.options.seed,
+                                .hidden = problem.recipe.options.hidden};
+  embed::Model model = embed::train(data, embed::make_recipe(options, data), run).model;
+
+  data::Table z{{}, std::vector<std::uint8_t>(problem.labels.codes.size())};
+  for (const std::size_t row : data.rows) z.present[row] = 1;
+  z.values = data::to_matrix(embed::encode(model, embed::Representation::bottleneck, data.tables,
+                                           data::row_range(0, z.present.size()), run));
+  data.tables.push_back(std::move(z));
+  data.schema.push_back({"embedding", model.dim()});
+  data.mostly_zeros.push_back(false);
+  return model;
+}
+
+}  // namespace manyview::classify

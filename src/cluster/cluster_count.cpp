@@ -1,0 +1,66 @@
+#include "cluster/cluster_count.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/team.hpp"
+#include "cluster/kmeans.hpp"
+#include "cluster/nearest.hpp"
+#include "data/points.hpp"
+#include "data/rows.hpp"
+
+namespace manyview::cluster {
+namespace {
+
+constexpr std::size_t most_points = 2000;
+
+Buffer distances_between(ConstBlock points) {
+  Buffer distances;
+  (void)Landmarks(points).closeness(points, distances);
+  for (std::size_t i = 0; i < points.rows; ++i) {
+    const float own = distances[i][i];
+    for (float& x : distances.row(i)) x = std::sqrt(std::max(2 * (own - x), 0.0F));
+  }
+  return distances;
+}
+
+}  // namespace
+
+double silhouette(ConstBlock distances, std::span<const int> clusters, std::size_t k) {
+  std::vector<double> sizes(k), sums(k);
+  for (const int cluster : clusters) ++sizes[cluster];
+  double total = 0;
+  for (std::size_t i = 0; i < clusters.size(); ++i) {
+    const auto own = static_cast<std::size_t>(clusters[i]);
+    std::ranges::fill(sums, 0.0);
+    for (std::size_t j = 0; j < clusters.size(); ++j) sums[clusters[j]] += distances[i][j];
+    double outside = std::numeric_limits<double>::infinity();
+    for (std::size_t c = 0; c < k; ++c) {
+      if (c != own && sizes[c] > 0) outside = std::min(outside, sums[c] / sizes[c]);
+    }
+    if (sizes[own] < 2 || std::isinf(outside)) continue;
+    const double inside = sums[own] / (sizes[own] - 1);
+    total += (outside - inside) / std::max({outside, inside, 1e-30});
+  }
+  return total / static_cast<double>(clusters.size());
+}
+
+std::vector<ClusterCountScore> score_counts(ConstBlock points, std::size_t most, Random random,
+                                            const Run& run) {
+  const Buffer sample = data::copy_rows(
+      points, data::sample_rows(data::row_range(0, points.rows), most_points, random));
+  const Buffer distances = distances_between(sample);
+  std::vector<ClusterCountScore> scores;
+  for (std::size_t k = 2; k <= most; k += k / 10 > 1 ? k / 10 : 1) scores.push_back({k});
+  Monitor monitor(run, "choosing the number of clusters", static_cast<double>(scores.size()));
+  Team(thread_count(run), &monitor).run(scores.size(), [&](std::size_t i, std::size_t) {
+    const std::size_t k = scores[i].clusters;
+    scores[i].score =
+        silhouette(distances, kmeans(sample, k, random, {.threads = 1}, 3).clusters, k);
+    monitor.advance(1);
+  });
+  return scores;
+}
+
+}  // namespace manyview::cluster

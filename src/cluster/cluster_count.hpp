@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/random.hpp"
+#include "kernels/block.hpp"
+#include "manyview/clusterer.hpp"
+
+namespace manyview::cluster {
+
+/// Rousseeuw's mean silhouette, from the distances between all points. From −1 to 1.
+[[nodiscard]] double silhouette(ConstBlock distances, std::span<const int> clusters, std::size_t k);
+
+/// The silhouette of k-means on a sample of the points, for numbers of clusters from 2 to `most`:
+/// each up to 20, and then in steps of a tenth.
+[[nodiscard]] std::vector<ClusterCountScore> score_counts(ConstBlock points, std::size_t most,
+                                                          Random random, const Run& run);
+
+}  // namespace manyview::cluster
