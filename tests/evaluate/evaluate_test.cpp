@@ -5,10 +5,10 @@
 
 #include "data/rows.hpp"
 #include "evaluate/cluster_metrics.hpp"
-#include "evaluate/planted.hpp"
 #include "evaluate/scorecard.hpp"
 #include "evaluate/splits.hpp"
 #include "support/expect.hpp"
+#include "support/planted.hpp"
 
 namespace manyview {
 namespace {

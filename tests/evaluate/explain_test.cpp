@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "evaluate/planted.hpp"
 #include "support/expect.hpp"
+#include "support/planted.hpp"
 
 namespace manyview {
 namespace {

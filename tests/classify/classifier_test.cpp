@@ -1,0 +1,129 @@
+#include <algorithm>
+#include <cmath>
+
+#include "cohort.hpp"
+#include "data/rows.hpp"
+#include "manyview/model_file.hpp"
+#include "support/expect.hpp"
+
+namespace manyview::testing {
+namespace {
+
+// Every seventh sample lacks the first view.
+Views incomplete_cohort(std::size_t rows, std::uint64_t seed) {
+  Views views = cohort(rows, seed);
+  data::Rows kept = data::row_range(0, rows);
+  for (std::size_t i = 0; i < rows; i += 7) kept[i] = Matrix::absent;
+  views[0].values = views[0].values.select_rows(kept);
+  return views;
+}
+
+class EachPreset : public ::testing::TestWithParam<Preset> {
+ protected:
+  static Classifier train(std::size_t threads, std::uint64_t seed = 0) {
+    return Classifier::train(incomplete_cohort(300, 1), planted_labels(300),
+                             {.preset = GetParam(), .seed = seed, .epochs = 20, .hidden = {80}},
+                             {.threads = threads});
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Classifier, EachPreset,
+                         ::testing::Values(Preset::recommended, Preset::paper));
+
+TEST_P(EachPreset, LearnsFromIncompleteSamples) {
+  EXPECT_GT(accuracy(train(2).predict(incomplete_cohort(600, 2))), 0.8);
+}
+
+TEST_P(EachPreset, TheSeedDecidesTheBitsAndThreadsDoNot) {
+  const std::string alone = to_bytes(train(1));
+  EXPECT_TRUE(alone == to_bytes(train(3)));
+  EXPECT_FALSE(alone == to_bytes(train(3, 1)));
+}
+
+TEST_P(EachPreset, ARowGetsTheSameAnswerInAnyBatch) {
+  const Classifier model = train(2);
+  const Views views = incomplete_cohort(130, 2);
+  const Predictions together = model.predict(views);
+  Predictor predictor(model);
+  for (std::size_t i = 0; i < together.size(); ++i) {
+    const Predictions alone = model.predict(data::select_rows(views, {&i, 1}));
+    const auto first = i % 7 == 0 ? std::span<const float>() : views[0].values.row(i);
+    for (const Prediction& other :
+         {alone[0], predictor.predict({first, views[1].values.row(i), views[2].values.row(i)})}) {
+      ASSERT_TRUE(std::ranges::equal(other.probabilities, together[i].probabilities));
+      ASSERT_TRUE(std::ranges::equal(other.trust, together[i].trust));
+      ASSERT_EQ(other.vacuity, together[i].vacuity);
+    }
+  }
+}
+
+TEST_P(EachPreset, TheCallbackCancels) {
+  const manyview::Run stop{.on_progress = [](const Progress&) { return false; }};
+  EXPECT_THROW(
+      (void)Classifier::train(cohort(90, 1), planted_labels(90), {.preset = GetParam()}, stop),
+      Cancelled);
+}
+
+TEST_P(EachPreset, ADivergingRunIsAnError) {
+  EXPECT_THROW((void)Classifier::train(cohort(90, 1), planted_labels(90),
+                                       {.preset = GetParam(), .learning_rate = 1e20}),
+               Error);
+}
+
+TEST(Classifier, RefusesBadInputByName) {
+  const Views views = cohort(30, 1);
+  const Labels labels = planted_labels(30);
+  expect_refused([&] { return Classifier::train({views[0], cohort(31, 1)[1]}, labels); },
+                 {"'right'", "31", "30"});
+  expect_refused([&] { return Classifier::train(views, Labels(30, "a")); }, {"one class"});
+  expect_refused([&] { return Classifier::train(views, labels, {}, {}, Labels(30, "ward")); },
+                 {"one group"});
+  const View wild{"wild", Matrix(3, 1, {1, INFINITY, 2})};
+  expect_refused([&] { return Classifier::train({wild}, planted_labels(3)); },
+                 {"'wild'", "row 2", "infinite"});
+}
+
+TEST(Classifier, AClassOfOneTrainsWithAWarning) {
+  Labels labels = planted_labels(60);
+  labels[5] = "rare";
+  Messages said;
+  const Classifier model = Classifier::train(cohort(60, 1), labels, {.hidden = {16}}, said.run());
+  EXPECT_EQ(model.classes().back(), "rare");
+  EXPECT_NE(said.warnings.find("'rare'"), std::string::npos);
+}
+
+TEST(Classifier, BalancedWeightsRaiseTheRecallOfARareClass) {
+  Labels labels = planted_labels(600);
+  for (std::size_t i = 60; i < 600; i += 3) labels[i].clear();
+  const auto recall = [&](ClassWeight weight) {
+    const Classifier model =
+        Classifier::train({cohort(600, 1)[0]}, labels, {.hidden = {16}, .class_weight = weight});
+    return 3 * mean_of(model.predict({cohort(900, 2)[0]}),
+                       [](const Prediction& p, auto k) { return k == 0 && p.label == k; });
+  };
+  EXPECT_GT(recall(ClassWeight::balanced), recall(ClassWeight::none) + 0.1);
+}
+
+TEST(Classifier, GroupsKeepCopiesFromFlatteringTheSummary) {
+  data::Rows copies;
+  Labels labels, groups;
+  for (std::size_t i = 0; i < 240; ++i) {
+    copies.push_back(i / 4);
+    labels.push_back(std::to_string(i / 4 % 3));
+    groups.push_back(std::to_string(i / 4));
+  }
+  const Views junk = data::select_rows({cohort(60, 1)[2]}, copies);
+  EXPECT_GT(*Classifier::train(junk, labels, {.hidden = {32}}).summary().accuracy, 0.8);
+  EXPECT_LT(*Classifier::train(junk, labels, {.hidden = {32}}, {}, groups).summary().accuracy, 0.5);
+}
+
+TEST(Classifier, WarnsWhenThePapersEvidenceCollapses) {
+  Messages said;
+  (void)Classifier::train({cohort(300, 1)[2]}, planted_labels(300),
+                          {.preset = Preset::paper, .learning_rate = 0.03, .kl_weight = 1000},
+                          said.run());
+  EXPECT_NE(said.warnings.find("collapsed"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace manyview::testing

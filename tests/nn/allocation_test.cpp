@@ -1,0 +1,85 @@
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <cstdlib>
+
+#include "classify/evidence_trainer.hpp"
+#include "embed/bottleneck_stage.hpp"
+#include "embed/shared_stage.hpp"
+#include "embed/specific_stage.hpp"
+#include "manyview/classifier.hpp"
+#include "support/planted.hpp"
+
+// AddressSanitizer brings its own operator new.
+#ifndef __SANITIZE_ADDRESS__
+
+static std::atomic<std::size_t> allocations = 0;
+
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  ++allocations;
+  const auto unit = static_cast<std::size_t>(alignment);
+  return std::aligned_alloc(unit, (size / unit + 1) * unit);
+}
+void* operator new(std::size_t size) { return operator new(size, std::align_val_t{16}); }
+[[gnu::noinline]] void operator delete(void* pointer) noexcept { std::free(pointer); }
+void operator delete(void* pointer, std::size_t) noexcept { operator delete(pointer); }
+void operator delete(void* pointer, std::align_val_t) noexcept { operator delete(pointer); }
+
+namespace manyview::testing {
+namespace {
+
+template <class Call>
+std::size_t allocations_once_warm(const Call& call) {
+  call(0);
+  const std::size_t before = allocations;
+  EXPECT_GT(before, 0U);
+  for (std::size_t i = 1; i < 4; ++i) call(i);
+  return allocations - before;
+}
+
+template <class Stage>
+std::size_t allocations_in_steps(Stage stage) {
+  const data::Rows all = data::row_range(0, 200);
+  return allocations_once_warm([&](std::size_t i) {
+    stage.step({std::span(all).subspan(20 * i, 50), 1, 1e-3, nn::adam_step(1e-3, 1)});
+  });
+}
+
+Views two_views() {
+  return {planted_view("a", 200, 6, 3, Random(1)), planted_view("b", 200, 90, 3, Random(2))};
+}
+
+TEST(Allocation, NoneInATrainingStep) {
+  const classify::Problem labelled =
+      classify::pose_problem(two_views(), planted_labels(200), {}, {.preset = Preset::paper}, {});
+  const embed::Problem problem(labelled.data, embed::make_recipe({}, labelled.data));
+  const Buffer shared(200, 32), specific(200, 64);
+  Team team(1);
+  const Random random(1);
+  EXPECT_EQ(allocations_in_steps(classify::EvidenceTrainer(labelled, labelled.recipe,
+                                                           problem.features, random, team)),
+            0U);
+  EXPECT_EQ(allocations_in_steps(embed::SharedStage(problem, random, team)), 0U);
+  EXPECT_EQ(allocations_in_steps(embed::SpecificStage(problem, random, team)), 0U);
+  EXPECT_EQ(allocations_in_steps(embed::BottleneckStage(problem, shared, specific, random, team)),
+            0U);
+}
+
+TEST(Allocation, NoneInAWarmPredictor) {
+  const Views views = two_views();
+  Labels few = planted_labels(60);
+  few.resize(200);
+  for (const Preset preset : {Preset::paper, Preset::recommended}) {
+    Predictor predictor(Classifier::train(views, few, {preset, 0, 5, 32, 1e-2, {16}}));
+    const auto predict = [&](std::size_t i) {
+      const auto second = i == 2 ? std::span<const float>() : views[1].values.row(i);
+      EXPECT_TRUE(predictor.predict({views[0].values.row(i), second}).label);
+    };
+    EXPECT_EQ(allocations_once_warm(predict), 0U);
+  }
+}
+
+}  // namespace
+}  // namespace manyview::testing
+
+#endif

@@ -1,0 +1,184 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <functional>
+
+#include "classify/evidence_trainer.hpp"
+#include "classify/pooling.hpp"
+#include "data/points.hpp"
+#include "embed/bottleneck_stage.hpp"
+#include "embed/neighbour_stage.hpp"
+#include "embed/shared_stage.hpp"
+#include "embed/specific_stage.hpp"
+#include "kernels/target.hpp"
+#include "support/planted.hpp"
+
+namespace manyview::testing {
+namespace {
+
+constexpr std::size_t rows = 12;
+using Parameters = std::vector<nn::Trainable*>;
+
+Parameters parameters_of(std::initializer_list<std::span<nn::Learner>> groups, std::size_t layers) {
+  Parameters found;
+  for (const std::span<nn::Learner> learners : groups) {
+    for (nn::Learner& learner : learners) {
+      for (std::size_t depth = 0; depth < layers; ++depth) {
+        found.insert(found.end(), {&learner.weights(depth), &learner.affine(depth)});
+      }
+    }
+  }
+  return found;
+}
+
+// A step at the rate 0 moves nothing, and leaves (1 − β₁) · gradient in Adam's first moment. Each
+// copy of a stage repeats its random draws.
+template <class Stage, class Find>
+void expect_gradients(Stage stage, const Find& parameters) {
+  Random random(5);
+  for (nn::Trainable* tensor : parameters(stage)) {  // a bias of 0 can sit on a ReLU's corner
+    for (float& value : tensor->value.row(0)) value += 0.1F * random.normal();
+  }
+  const data::Rows batch = data::row_range(0, rows);
+  const nn::Step still{batch, 10, 0, {}};
+  for (const std::string_view target : kernels::available_targets()) {
+    kernels::use_target(target);
+    Stage stepped = stage;
+    stepped.step(still);
+    for (std::size_t p = 0; const nn::Trainable* tensor : parameters(stepped)) {
+      const auto loss_at = [&](std::size_t i, std::size_t j, float offset) {
+        Stage moved = stage;
+        parameters(moved)[p]->value[i][j] += offset;
+        return moved.step(still);
+      };
+      const std::size_t cols = tensor->value.cols();
+      const std::size_t cells = tensor->value.rows() * cols;
+      for (std::size_t cell = 0; cell < cells; cell += 1 + cells / 12) {
+        const std::size_t i = cell / cols, j = cell % cols;
+        const double analytic = tensor->mean[i][j] / (1 - kernels::adam_beta1);
+        // A long step may cross a ReLU's corner, and a short one drowns in rounding.
+        double error = INFINITY;
+        for (const float h : {1e-2F, 1e-3F, 2e-4F}) {
+          const double measured = (loss_at(i, j, h) - loss_at(i, j, -h)) / (2 * h);
+          error = std::min(error, std::abs(measured - analytic));
+        }
+        EXPECT_LE(error, 2e-4 + 0.02 * std::abs(analytic))
+            << target << ", tensor " << p << " at " << i << ", " << j << ": " << analytic;
+      }
+      ++p;
+    }
+  }
+  kernels::use_target(kernels::available_targets().front());
+}
+
+// A dense view that two samples lack, and a sparse one.
+Views mixed_views() {
+  data::Rows kept = data::row_range(0, rows);
+  kept[1] = kept[6] = Matrix::absent;
+  std::vector<float> words(rows * 100);
+  for (std::size_t i = 0; i < words.size(); i += 13) words[i] = static_cast<float>(1 + i % 4);
+  return {{"dense", planted_view("", rows, 5, 2, Random(1)).values.select_rows(kept)},
+          {"words", Matrix(rows, 100, words)}};
+}
+
+void expect_classifier_gradients(const ClassifierOptions& options) {
+  const classify::Problem problem =
+      classify::pose_problem(mixed_views(), planted_labels(rows), {}, options, {});
+  const auto part = [&](std::size_t v, data::Scale scale) {
+    return data::Features::Part{
+        v, data::Scaler::fit(scale, problem.data.tables[v].values, problem.labelled,
+                             data::all_picks(problem.data.schema[v]))};
+  };
+  Team team(1);
+  const classify::EvidenceTrainer trainer(
+      problem, problem.recipe,
+      {{{part(1, data::Scale::unit_rows)}},
+       {{part(0, data::Scale::bins), part(1, data::Scale::z_scores)}},
+       {{part(0, data::Scale::z_scores)}}},
+      Random(2), team);
+  expect_gradients(trainer, [&](classify::EvidenceTrainer& copy) {
+    return parameters_of({copy.learners()}, options.hidden.size() + 1);
+  });
+}
+
+TEST(Gradient, ThePapersLoss) {
+  expect_classifier_gradients(
+      {.preset = Preset::paper, .hidden = {70}, .activation = Activation::softplus});
+}
+
+TEST(Gradient, TheDefaultLossThroughDropoutAndTwoLayers) {
+  expect_classifier_gradients({.hidden = {9, 7}, .class_weight = ClassWeight::balanced});
+}
+
+class EmbedderGradient : public ::testing::Test {
+ protected:
+  Buffer points(std::size_t cols) {
+    return data::to_buffer(planted_view("", rows, cols, 1, Random(cols)).values);
+  }
+
+  data::TrainingData data = data::prepare_training(mixed_views());
+  embed::Problem problem{
+      data, embed::make_recipe({.hidden = {10}, .dim = 4, .shared_dim = 3, .beta = 0.3}, data)};
+  Team team{1};
+};
+
+TEST_F(EmbedderGradient, H) {
+  embed::SharedStage stage(problem, Random(3), team);
+  stage.shared().value = points(3);
+  expect_gradients(stage, [](embed::SharedStage& copy) {
+    Parameters all = parameters_of({copy.decoders()}, 2);
+    all.push_back(&copy.shared());
+    return all;
+  });
+}
+
+TEST_F(EmbedderGradient, S) {
+  expect_gradients(embed::SpecificStage(problem, Random(3), team), [](embed::SpecificStage& copy) {
+    return parameters_of({copy.encoders(), copy.decoders()}, 2);
+  });
+}
+
+TEST_F(EmbedderGradient, Z) {
+  const Buffer shared = points(3);
+  Buffer specific = points(2 * problem.recipe.code_dim);
+  for (std::size_t i = 0; i < rows; ++i) data::to_unit_length(specific.row(i));
+  expect_gradients(embed::BottleneckStage(problem, shared, specific, Random(3), team),
+                   [](embed::BottleneckStage& copy) {
+                     return parameters_of({copy.posterior().encoders(), copy.decoders()}, 2);
+                   });
+}
+
+TEST_F(EmbedderGradient, Neighbours) {
+  const Buffer z = points(4);
+  const embed::Neighbours neighbours = embed::exact_neighbours(z, 3, {});
+  expect_gradients(
+      embed::NeighbourStage(problem.recipe, z, z, neighbours, Random(3), team),
+      [](embed::NeighbourStage& copy) { return parameters_of({{&copy.head(), 1}}, 2); });
+}
+
+TEST(Gradient, ThePoolByItsWeights) {
+  Random random(4);
+  classify::Ballots ballots{{}, {}, {}, Buffer(3, rows), {0.2F, 0.3F, 0.5F}};
+  for (std::size_t i = 0; i < rows; ++i) {
+    ballots.labels.push_back(static_cast<int>(i % 3));
+    ballots.importance.push_back(0.5F + random.uniform());
+    for (std::size_t e = 0; e < 3; ++e) ballots.trust[e][i] = random.uniform();
+  }
+  for (std::size_t e = 0; e < 3; ++e) {
+    ballots.opinions.push_back(data::to_buffer(planted_view("", rows, 3, 1, Random(e)).values));
+  }
+  const std::vector<float> weights = {0.2F, 0.7F, 0.4F};
+  std::vector<float> gradient(3);
+  classify::pool_loss(ballots, weights, gradient);
+  for (std::size_t e = 0; e < 3; ++e) {
+    std::vector<float> above = weights, below = weights;
+    above[e] += 0.005F;
+    below[e] -= 0.005F;
+    EXPECT_NEAR(gradient[e],
+                (classify::pool_loss(ballots, above) - classify::pool_loss(ballots, below)) / 0.01,
+                1e-3);
+  }
+}
+
+}  // namespace
+}  // namespace manyview::testing
