@@ -39,6 +39,10 @@ endif()
 
 include(cmake/install.cmake)
 
+if(MANYVIEW_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
+
 if(MANYVIEW_BUILD_FUZZERS)
   add_subdirectory(fuzz)
 endif()

@@ -37,5 +37,4 @@ dependencies:
   - libboost-headers
   - mudata
   - pytest
-  - rapidcheck
   - safetensors

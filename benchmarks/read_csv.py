@@ -1,11 +1,9 @@
 """Reads a 200 MB CSV file, and a tenth of it, with manyview and with pandas.
 
-python benchmarks/read_csv.py [--cli build/bin/manyview]
+python -m benchmarks.read_csv [--cli build/bin/manyview]
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -13,18 +11,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from .process import measure
+
 COLUMNS = 100
 ROWS = 235_000
 REPEATS = 3
-
-# A child's peak memory counts its parent's at the fork, so a small process starts the program.
-MEASURE = """
-import os, sys, time
-start = time.perf_counter()
-_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-print(time.perf_counter() - start, usage.ru_maxrss * 1024, file=sys.stderr)
-sys.exit(status != 0)
-"""
 
 
 def write_table(path: Path, rows: int) -> None:
@@ -33,14 +24,6 @@ def write_table(path: Path, rows: int) -> None:
     with path.open("w") as file:
         print("sample", *(f"g{column}" for column in range(COLUMNS)), sep=",", file=file)
         file.writelines(f"P{row:07},{lines[row % len(lines)]}\n" for row in range(rows))
-
-
-def run_manyview(cli: str, path: Path) -> tuple[float, float]:
-    """The whole process's seconds and peak bytes."""
-    words = [sys.executable, "-S", "-c", MEASURE, cli, "inspect", str(path), "--quiet"]
-    done = subprocess.run(words, capture_output=True, text=True, check=True)
-    seconds, peak = map(float, done.stderr.split())
-    return seconds, peak
 
 
 def run_pandas(path: Path) -> float:
@@ -60,7 +43,7 @@ def main() -> None:
         path = Path(folder) / "table.csv"
         for rows in (ROWS // 10, ROWS):
             write_table(path, rows)
-            seconds, peak = min(run_manyview(cli, path) for _ in range(REPEATS))
+            seconds, peak = measure(cli, "inspect", path, "--quiet", repeats=REPEATS)
             theirs = min(run_pandas(path) for _ in range(REPEATS))
             times.append(seconds)
             print(

@@ -22,6 +22,12 @@ class Samples:
     def only(self, views: slice) -> "Samples":
         return Samples(self.views[views], self.labels)
 
+    def save_views(self, folder: Path) -> list[Path]:
+        files = [folder / f"view{index + 1}.npy" for index in range(len(self.views))]
+        for file, view in zip(files, self.views):
+            np.save(file, view)
+        return files
+
 
 def _mat(path: Path, views: str, labels: str) -> Samples:
     variables = io.loadmat(path)
@@ -35,29 +41,37 @@ def _npz(path: Path, *views: str) -> Samples:
         return Samples([variables[view].astype("f4") for view in views], variables["labels"])
 
 
-def _image_halves(folder: Path) -> Samples:
+def _image_halves(folder: Path, part: str) -> Samples:
     def read(name: str, header_bytes: int) -> np.ndarray:
-        return np.frombuffer(gzip.decompress((folder / name).read_bytes())[header_bytes:], "u1")
+        content = gzip.decompress((folder / f"{part}-{name}-ubyte.gz").read_bytes())
+        return np.frombuffer(content[header_bytes:], "u1")
 
-    images = read("t10k-images-idx3-ubyte.gz", 16).reshape(-1, 28, 28).astype("f4") / 255
+    images = read("images-idx3", 16).reshape(-1, 28, 28).astype("f4") / 255
     halves = [half.reshape(len(images), -1) for half in np.split(images, 2, axis=2)]
-    return Samples(halves, read("t10k-labels-idx1-ubyte.gz", 8)).rows(np.arange(0, len(images), 2))
+    return Samples(halves, read("labels-idx1", 8))
+
+
+def _all_images(folder: Path) -> Samples:
+    a, b = (_image_halves(folder, part) for part in ("train", "t10k"))
+    return Samples([np.vstack(pair) for pair in zip(a.views, b.views)], np.r_[a.labels, b.labels])
 
 
 @cache
 def load(folder: Path, name: str) -> Samples:
     fashion = folder / "fashion-mnist"
+    fashion = fashion if fashion.exists() else DEBIAN_FASHION_MNIST
+    every_second = np.arange(0, 10_000, 2)
     return {
         "Handwritten": lambda: _mat(folder / "handwritten.mat", "X", "Y"),
         "Handwritten-2": lambda: load(folder, "Handwritten").only(slice(0, 3, 2)),
         "Scene15": lambda: _mat(folder / "scene15_mtv.mat", "X", "gt"),
+        "PIE": lambda: _mat(folder / "PIE_face_10.mat", "X", "gt"),
         "CUB": lambda: _mat(folder / "cub_googlenet_doc2vec_c10.mat", "X", "gt"),
         "BBCSport": lambda: _mat(folder / "BBCSport_sparse.mat", "fea", "gt"),
         "ORL (rebuilt)": lambda: _npz(folder / "orl_rebuilt.npz", "intensity", "gabor"),
         "COIL-20 (rebuilt)": lambda: _npz(folder / "coil20_rebuilt.npz", "intensity", "gabor"),
         "Caltech101-7 (rebuilt)": lambda: _npz(folder / "caltech7_rebuilt.npz", "hog", "gist"),
-        "MNIST": lambda: _image_halves(folder / "mnist"),
-        "Fashion-MNIST": lambda: _image_halves(
-            fashion if fashion.exists() else DEBIAN_FASHION_MNIST
-        ),
+        "MNIST": lambda: _image_halves(folder / "mnist", "t10k").rows(every_second),
+        "Fashion-MNIST": lambda: _image_halves(fashion, "t10k").rows(every_second),
+        "All of Fashion-MNIST": lambda: _all_images(fashion),
     }[name]()

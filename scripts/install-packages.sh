@@ -7,8 +7,8 @@ declare -A groups=(
            libhwy-dev libmatio-dev libxxhash-dev libzip-dev nlohmann-json3-dev zlib1g-dev"
   [python]="python3-dev python3-venv"
   [demo]="python3 dataset-fashion-mnist"
-  [test]="libboost-math-dev libgmock-dev libgtest-dev librapidcheck-dev"
-  [lint]="clang-format-19 clang-tidy-19 libbenchmark-dev"
+  [test]="libboost-math-dev libgmock-dev libgtest-dev"
+  [lint]="clang-format-19 clang-tidy-19 libopenblas-dev" # whose header a benchmark includes
   [browser]="chromium" # without it, one test of the report is skipped
 )
 

@@ -18,7 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-# For the examples and benchmarks, which are built apart.
+# For the examples, benchmarks and fuzzers, which are built apart.
 DEFAULT_FLAGS = [f"-I{ROOT / 'include'}", f"-I{ROOT / 'src'}", "-isystem", "/usr/include/eigen3"]
 
 
@@ -39,7 +39,7 @@ def private_names(source: Path) -> set[str]:
     """What no other file in the unit may define: its anonymous namespace and its entry point."""
     text = source.read_text()
     private = "".join(re.findall(r"^namespace \{$(.*?)^\}  // namespace$", text, re.M | re.S))
-    names = re.findall(r"^(?!TEST|RC_|INSTANTIATE)\w[^(={\n]*?(\w+)(?:\(| =| \{| :)", private, re.M)
+    names = re.findall(r"^(?!TEST|INSTANTIATE)\w[^(={\n]*?(\w+)(?:\(| =| \{| :)", private, re.M)
     return {*names, *re.findall(r"^(?:int|void) (main|try_input)\(", text, re.M)}
 
 

@@ -8,17 +8,16 @@ import tempfile
 import time
 from pathlib import Path
 
-import cmib
-import smdc
-from bench import Bench
-from tables import Table
+from . import beyond, cmib, smdc
+from .bench import Bench
+from .tables import Table
 
 ROOT = Path(__file__).resolve().parents[2]
-EXPERIMENTS = {**smdc.EXPERIMENTS, **cmib.EXPERIMENTS}
+EXPERIMENTS = {**smdc.EXPERIMENTS, **cmib.EXPERIMENTS, **beyond.EXPERIMENTS}
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="python benchmarks/papers", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.papers", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of data files that the page lists")
     parser.add_argument("experiments", nargs="*", help=f"of {', '.join(EXPERIMENTS)}; default all")
     parser.add_argument("--runs", type=int, help="in place of each experiment's own number")

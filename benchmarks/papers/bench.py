@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import sources
-from sources import Samples
+
+from .. import sources
+from ..sources import Samples
 
 PRESETS = ("paper", "default")
 Scores = dict[str, dict[str, float]]  # percentages, by what was scored and then by metric
@@ -49,6 +50,12 @@ class Bench:
             for card in cards
         }
 
+    def assign(self, samples: Samples, options: list[str]) -> dict[str, Any]:
+        """What `cluster --json` prints."""
+        return json.loads(
+            self._learn("cluster", samples, [*options, "--json", self._labels(samples)])
+        )
+
     def embed(self, samples: Samples, options: list[str]) -> np.ndarray:
         self._learn("embed", samples, [*options, "--save=model", "-o", "embedding.npy"])
         return np.load(self.scratch / "embedding.npy")
@@ -75,10 +82,7 @@ class Bench:
         return self._run(verb, *self._write(samples), *options)
 
     def _write(self, samples: Samples) -> list[str]:
-        files = [f"view{index + 1}.npy" for index in range(len(samples.views))]
-        for file, view in zip(files, samples.views):
-            np.save(self.scratch / file, view)
-        return files
+        return [file.name for file in samples.save_views(self.scratch)]
 
     def _labels(self, samples: Samples) -> str:
         np.save(self.scratch / "labels.npy", samples.labels)

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 import numpy as np
-import peers
-from bench import PRESETS, Bench, Scores
 from matplotlib.figure import Figure
 from sklearn.manifold import TSNE
 from sklearn.neighbors import NearestNeighbors
-from sources import Samples
-from tables import Experiment, Figures
+
+from ..sources import Samples
+from . import peers
+from .bench import PRESETS, Bench, Scores
+from .tables import Experiment, Figures
 
 METRICS = {"ACC": "accuracy", "NMI": "nmi", "F": "pairwise_f", "Rand": "rand"}
 TABLE_1 = {

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn import cluster, ensemble, linear_model, metrics, pipeline, preprocessing, svm
-from sources import Samples
+
+from ..sources import Samples
 
 
 def joined(samples: Samples, scaled_on: Samples) -> np.ndarray:

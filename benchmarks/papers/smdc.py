@@ -3,11 +3,12 @@
 from functools import cache
 
 import numpy as np
-import peers
-from bench import PRESETS, Bench
 from sklearn.model_selection import train_test_split
-from sources import Samples
-from tables import Experiment, Figures
+
+from ..sources import Samples
+from . import peers
+from .bench import PRESETS, Bench
+from .tables import Experiment, Figures
 
 TABLE_4 = {"Handwritten": 99.00, "Scene15": 72.80, "CUB": 96.65}
 TABLE_2 = {"1 to 2": 85.25, "1 to 3": 96.75, "1 to 4": 97.50, "1 to 5": 98.75, "1 to 6": 99.00}

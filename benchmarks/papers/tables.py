@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from statistics import mean, stdev
 
-from bench import PRESETS, Bench
+from .bench import PRESETS, Bench
 
 Figures = Iterator[tuple[str, str, float]]  # row, column, value
 

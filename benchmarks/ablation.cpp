@@ -1,0 +1,94 @@
+// bench_ablation BUNDLE | VIEW... LABELS
+// Switches off each part of the default classifier in turn, and scores five folds of the data.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "api/internals.hpp"
+#include "classify/train.hpp"
+#include "evaluate/damage.hpp"
+#include "io/dataset.hpp"
+
+using namespace manyview;
+
+namespace {
+
+using classify::Recipe;
+
+const std::vector<std::pair<std::string, std::function<void(Recipe&)>>> variants = {
+    {"Nothing", [](Recipe&) {}},
+    {"Column relevance", [](Recipe& recipe) { recipe.favour_relevant = false; }},
+    {"Ranks for skewed views", [](Recipe& recipe) { recipe.rank_skewed = false; }},
+    {"Joined ranks", [](Recipe& recipe) { recipe.join_ranks = false; }},
+    {"Joined bins", [](Recipe& recipe) { recipe.join_bins = false; }},
+    {"Blanking", [](Recipe& recipe) { recipe.blanking = 0; }},
+    {"Fitted weights", [](Recipe& recipe) { recipe.fit_weights = false; }},
+    {"Trust", [](Recipe& recipe) { recipe.watch_views = false; }}};
+
+struct Part {
+  Views views;
+  Labels labels{};
+
+  Part(const io::Dataset& data, const data::Rows& rows) : views(data.views) {
+    for (View& view : views) view.values = view.values.select_rows(rows);
+    for (const std::size_t row : rows) labels.push_back(data.labels[row]);
+  }
+};
+
+// Sums over rows.
+struct Tally {
+  double rows = 0, right = 0, log_loss = 0;
+
+  void add(const Classifier& model, const Views& views, const Labels& labels) {
+    const Predictions predictions = model.predict(views);
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+      const std::size_t truth =
+          std::ranges::find(model.classes(), labels[i]) - model.classes().begin();
+      rows += 1;
+      right += predictions[i].label == truth ? 1 : 0;
+      if (truth < model.classes().size()) log_loss -= std::log(predictions[i].probabilities[truth]);
+    }
+  }
+  [[nodiscard]] double percent() const { return 100 * right / rows; }
+};
+
+void score(const io::Dataset& data, const std::function<void(Recipe&)>& change) {
+  Tally clean, alone, withheld, drowned;
+  for (const data::Fold& fold : data::stratified_folds(data::code(data.labels), {}, 5, Random(0))) {
+    const Part train(data, fold.train), test(data, fold.test);
+    classify::Problem problem = classify::pose_problem(train.views, train.labels, {}, {}, {});
+    change(problem.recipe);
+    const auto model = Internals::wrap<Classifier>(classify::train(std::move(problem), {}));
+    clean.add(model, test.views, test.labels);
+    for (std::size_t v = 0; v < test.views.size(); ++v) {
+      Views damaged = test.views;
+      alone.add(model, evaluate::keep_views(test.views, v, v + 1), test.labels);
+      damaged[v].values = evaluate::missing(test.views[v].values);
+      withheld.add(model, damaged, test.labels);
+      damaged[v].values =
+          evaluate::Noise(train.views[v]).added_to(test.views[v].values, 10, Random(v));
+      drowned.add(model, damaged, test.labels);
+    }
+  }
+  fmt::print("{:.2f} | {:.3f} | {:.2f} | {:.2f} | {:.2f} |\n", clean.percent(),
+             clean.log_loss / clean.rows, alone.percent(), withheld.percent(), drowned.percent());
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  io::Request request{.views = {argv + 1, argv + argc}, .label_use = io::LabelUse::classes};
+  if (request.views.size() > 1) {
+    request.labels = request.views.back();
+    request.views.pop_back();
+  }
+  const io::Dataset data = io::read_dataset(request);
+  fmt::print("| Without | Accuracy | Log loss | A view alone | Withheld | Drowned |\n");
+  for (const auto& [name, change] : variants) {
+    fmt::print("| {} | ", name);
+    score(data, change);
+  }
+}
