@@ -18,16 +18,15 @@ def run(command, folder):
     assert done.stdout or done.stderr
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/dask.md"])
+@pytest.mark.parametrize("page", ["docs/python.md", "docs/dask.md"])
 def test_python_examples(page, tmp_path):
     code = "\n".join(blocks(page, "python"))
-    code = code.replace(
-        "Client(n_", "Client(dashboard_address='127.0.0.1:0', n_"
-    )  # stay on loopback
+    code = code.replace("Client(n_", "Client(dashboard_address='127.0.0.1:0', n_")  # loopback
     run([sys.executable, "-c", code], tmp_path)
 
 
-def test_the_readmes_command_line_example(tmp_path):
+def test_the_readmes_examples(tmp_path):
+    run([sys.executable, "-c", "\n".join(blocks("README.md", "python"))], tmp_path)
     # Blocks that install or test the project are not examples.
     examples = [b for b in blocks("README.md", "sh") if not re.search(r"^(make|pip) ", b, re.M)]
     run(["bash", "-euo", "pipefail", "-c", "\n".join(examples)], tmp_path)
