@@ -70,7 +70,7 @@ def smdc_epoch(samples: Samples, compiled: bool) -> float:
 
 
 def smdc_row(samples: Samples) -> float:
-    """Seconds for the probabilities of one row: the faster of eager and frozen TorchScript."""
+    """Seconds for the probabilities of one row: the faster of eager and compiled."""
     row = [x[:1] for x in standardised(samples)]
 
     class Fused(nn.Module):
@@ -90,8 +90,8 @@ def smdc_row(samples: Samples) -> float:
         return (time.perf_counter() - start) / 1000
 
     eager = Fused().eval()
-    frozen = torch.jit.freeze(torch.jit.trace(eager, [row]))
-    return min(seconds(model) for model in (eager, frozen) * 3)
+    torch.compiler.reset()
+    return min(seconds(model) for model in (eager, torch.compile(eager, dynamic=False)) * 3)
 
 
 def perceptrons(shapes: Iterable[tuple[int, int]]) -> nn.ModuleList:

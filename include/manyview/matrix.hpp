@@ -10,6 +10,10 @@
 
 namespace manyview {
 
+namespace data {
+struct Table;
+}
+
 /// An immutable table of numbers, one sample a row. Copies share their storage.
 ///
 /// NaN is a missing value, and a row that is NaN throughout is a missing row.
@@ -63,10 +67,12 @@ class Matrix {
   [[nodiscard]] Matrix select_rows(std::span<const std::size_t> rows) const;
 
  private:
+  friend struct data::Table;
   struct Storage;
 
   Matrix(std::size_t rows, std::size_t cols, Storage storage);
   [[nodiscard]] std::size_t stored_row(std::size_t row) const;
+  void prefetch(std::size_t row) const;
 
   std::size_t rows_ = 0;
   std::size_t cols_ = 0;

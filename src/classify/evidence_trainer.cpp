@@ -60,6 +60,7 @@ void EvidenceTrainer::gather(std::size_t network, std::span<const std::size_t> r
   for (std::size_t i = 0; i < rows.size(); ++i) {
     bool any = false;
     for (const auto& part : feed.features.parts) {
+      tables[part.table].read_ahead(rows, i);
       const bool shown = tables[part.table].has(rows[i]) && feed.random.uniform() >= blanking;
       feed.shares[part.table] = shown ? 1 : 0;
       any |= shown;

@@ -82,6 +82,17 @@ std::size_t Matrix::stored_row(std::size_t row) const {
   return selection_ ? (*selection_)[row] : row;
 }
 
+void Matrix::prefetch(std::size_t row) const {
+  constexpr std::size_t line = 16;
+  constexpr std::size_t most = 16 * line;  // the processor follows a longer row by itself
+  const std::size_t stored = stored_row(row);
+  if (stored == absent || storage_->dense.empty()) return;
+  const float* first = storage_->dense.data() + stored * cols_;
+  const std::size_t count = std::min(cols_, most);
+  for (std::size_t i = 0; i < count; i += line) __builtin_prefetch(first + i);
+  __builtin_prefetch(first + count - 1);
+}
+
 bool Matrix::has_row(std::size_t row) const {
   if (stored_row(row) == absent) return false;
   if (is_sparse()) {

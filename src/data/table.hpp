@@ -15,6 +15,12 @@ struct Table {
   std::vector<std::uint8_t> present;  ///< For each row.
 
   [[nodiscard]] bool has(std::size_t row) const { return present[row] != 0; }
+
+  /// Starts to fetch a row that comes soon after `rows[at]`. Shuffled rows are rarely in a cache.
+  void read_ahead(std::span<const std::size_t> rows, std::size_t at) const {
+    constexpr std::size_t lead = 8;
+    if (at + lead < rows.size() && has(rows[at + lead])) values.prefetch(rows[at + lead]);
+  }
 };
 
 /// One for each of the model's views, in its order, all with the same rows.

@@ -47,6 +47,7 @@ void Problem::gather(std::size_t view, std::span<const std::size_t> rows, data::
   positions.reserve(batch_capacity());
   positions.clear();
   for (std::size_t i = 0; i < rows.size(); ++i) {
+    data.tables[view].read_ahead(rows, i);
     if (!data.tables[view].has(rows[i])) continue;
     features[view].append(data.tables, rows[i], batch);
     positions.push_back(i);

@@ -15,8 +15,8 @@ namespace manyview::kernels::HWY_NAMESPACE {
 // The accumulators of a tile fill the registers: 24 of AVX-512's 32, 12 of AVX2's 16.
 constexpr std::size_t tile_rows = 6;
 constexpr std::size_t tile_vectors = lanes == line ? 4 : 2;
-// A lone row needs this many independent sums to hide the latency of a multiply-add.
-constexpr std::size_t row_vectors = 8;
+// A lone row or vector needs this many independent sums to hide the latency of a multiply-add.
+constexpr std::size_t least_sums = 8;
 // A strip of the right factor this deep stays in the first-level cache.
 constexpr std::size_t strip_depth = lanes == line ? 128 : 256;
 constexpr std::size_t wide_strip = 64;
@@ -103,13 +103,16 @@ void product(const Left& a, std::size_t rows, const ConstBlock& b, std::size_t s
   for (std::size_t col = 0; col < cols; col += strip_width) {
     const std::size_t end = std::min(col + strip_width, cols);
     std::size_t row = 0;
+    if (end - col == lanes) {  // a last layer of few classes
+      for (; row + least_sums <= rows; row += least_sums) tile<least_sums, 1>(a, b, row, col, sink);
+    }
     // 8 rows are better left as 4 + 4 than as 6 + 2.
     for (; row + tile_rows <= rows && rows - row != 8; row += tile_rows) {
       tiles_across<tile_rows, tile_vectors>(a, b, row, col, end, sink);
     }
     for (; row + 4 <= rows; row += 4) tiles_across<4, tile_vectors>(a, b, row, col, end, sink);
     for (; row + 2 <= rows; row += 2) tiles_across<2, tile_vectors>(a, b, row, col, end, sink);
-    if (row < rows) tiles_across<1, row_vectors>(a, b, row, col, end, sink);
+    if (row < rows) tiles_across<1, least_sums>(a, b, row, col, end, sink);
   }
 }
 
@@ -155,14 +158,14 @@ HWY_INLINE void sparse_row(SparseBlock a, std::size_t from, ConstBlock b, std::s
 
 void multiply_sparse(SparseBlock a, ConstBlock b, Block out, Finish finish) {
   for (std::size_t row = 0; row + 1 < a.starts.size(); ++row) {
-    sparse_row<row_vectors>(a, row, b, row, 0, StoreSink{out, finish, false});
+    sparse_row<least_sums>(a, row, b, row, 0, StoreSink{out, finish, false});
   }
 }
 
 void descend_sparse(SparseBlock by_column, const std::uint32_t* used, ConstBlock delta,
                     Parameters weights, AdamStep step) {
   for (std::size_t i = 0; i + 1 < by_column.starts.size(); ++i) {
-    sparse_row<row_vectors>(by_column, i, delta, used[i], 0, AdamSink{weights, step});
+    sparse_row<least_sums>(by_column, i, delta, used[i], 0, AdamSink{weights, step});
   }
 }
 
