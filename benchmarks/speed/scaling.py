@@ -28,13 +28,13 @@ def threads(rig: Rig) -> Rows:
 
 def sparsity(rig: Rig) -> Rows:
     rows, file, random = 4000, rig.scratch / "words.npz", np.random.default_rng(0)
-    for columns, filled in ((5000, 5), (5000, 50), (5000, 400), (50_000, 5)):
+    for columns, filled in ((4000, 4), (4000, 40), (4000, 320), (40_000, 4)):
         shape = (rows, columns)
         sparse.save_npz(file, sparse.random(*shape, filled / columns, "csr", "f4", random))
-        cost = rig.train_on([file], np.arange(rows) % 10, PLAIN, 2)
+        cost = rig.train_on([file], np.arange(rows) % 10, (), 2)
         yield f"{columns:,} columns, {filled} non-zeros a row", {"Seconds": cost.seconds}
-    dense = rig.train(planted(rows, 5000), *PLAIN)
-    yield "5,000 columns, dense", {"Seconds": dense.seconds}
+    dense = rig.train(planted(rows, 4000))
+    yield "4,000 columns, dense", {"Seconds": dense.seconds}
 
 
 def rows(rig: Rig) -> Rows:
@@ -45,7 +45,7 @@ def rows(rig: Rig) -> Rows:
     for count in (100_000, 1_000_000):
         samples = planted(count, 60, 30, 10)
         yield f"`train`, {count:,} rows", cells(samples, *rig.train(samples))
-        plain = rig.train(samples, *PLAIN, "--epochs=5")
+        plain = rig.train(samples, *PLAIN, "--epochs=5", repeats=2)
         yield f"`train --preset paper --epochs 5`, {count:,} rows", cells(samples, *plain)
     for count in (7000, 70_000):
         samples = sources.load(rig.data, "All of Fashion-MNIST").rows(np.arange(count))

@@ -124,6 +124,7 @@ std::vector<Member> EvidenceTrainer::members() const {
   members.reserve(feeds_.size());
   for (std::size_t network = 0; network < feeds_.size(); ++network) {
     members.push_back({feeds_[network].features, learners_[network].freeze()});
+    if (!members.back().features.is_sparse()) members.back().network.halve_first_layer();
   }
   return members;
 }

@@ -40,8 +40,7 @@ Inference::Inference(const Model& model, const PredictOptions& options, std::siz
       trust_(capacity, model.schema.size()),
       say_(capacity, model.schema.size() + 1),
       evidence_(model.experts.size(), Buffer(capacity, model.classes.size())),
-      total_evidence_(model.classes.size(), 1),
-      kernel_space_(2 * model.classes.size() + 1, 1),
+      total_evidence_(1, model.classes.size()),
       opinion_(1, model.classes.size()),
       probabilities_(model.classes.size()),
       in_set_(model.classes.size()) {
@@ -107,7 +106,7 @@ void Inference::sum_evidence(std::size_t i) {
     const std::span<const float> evidence = evidence_[e].row(i);
     const float cap = model_.experts[e].evidence_cap;
     if (const float total = sum_of(evidence); cap > 0 && total > cap) factor *= cap / total;
-    for (std::size_t k = 0; k < evidence.size(); ++k) total_evidence_[k][0] += factor * evidence[k];
+    kernels::add_scaled(total_evidence_.row(0), factor, evidence);
   }
 }
 
@@ -162,20 +161,18 @@ Prediction Inference::answer(std::size_t i) {
   const bool any_view = largest(say_.row(i)) > 0;
   Prediction result{.probabilities = probabilities_, .in_set = in_set_, .trust = trust_.row(i)};
 
-  for (std::size_t k = 0; k < classes; ++k) total_evidence_[k][0] = 0;
+  const std::span<float> evidence = total_evidence_.row(0);
+  std::ranges::fill(evidence, 0.0F);
   if (trusted) sum_evidence(i);
-  auto strength = static_cast<float>(classes);
-  for (std::size_t k = 0; k < classes; ++k) strength += total_evidence_[k][0];
+  const float strength = sum_of(evidence) + static_cast<float>(classes);
   result.vacuity = static_cast<float>(classes) / strength;
-  kernels::dissonance(total_evidence_, kernel_space_[2 * classes], kernel_space_);
-  result.dissonance = kernel_space_[2 * classes][0];
+  result.dissonance = kernels::dissonance(evidence);
 
   if (model_.safeguards && any_view) {
     if (trusted) result.conflict = conflict(i);
     pool_opinions(i, trusted);
   } else {
-    for (std::size_t k = 0; k < classes; ++k)
-      probabilities_[k] = (total_evidence_[k][0] + 1) / strength;
+    for (std::size_t k = 0; k < classes; ++k) probabilities_[k] = (evidence[k] + 1) / strength;
   }
   const auto top = std::ranges::max_element(probabilities_);
   result.confidence = *top;

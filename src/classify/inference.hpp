@@ -46,8 +46,7 @@ class Inference {
   std::vector<Buffer> evidence_;  // for each expert
 
   // Of the row being fused.
-  Buffer total_evidence_;  // a class a row, as the Dirichlet kernels take it
-  Buffer kernel_space_;
+  Buffer total_evidence_;
   Buffer opinion_;
   std::vector<float> probabilities_;
   std::vector<std::uint8_t> in_set_;

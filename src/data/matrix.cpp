@@ -85,7 +85,7 @@ std::size_t Matrix::stored_row(std::size_t row) const {
 void Matrix::prefetch(std::size_t row) const {
   constexpr std::size_t line = 16;
   constexpr std::size_t most = 16 * line;  // the processor follows a longer row by itself
-  const std::size_t stored = stored_row(row);
+  const std::size_t stored = row < rows_ ? stored_row(row) : absent;
   if (stored == absent || storage_->dense.empty()) return;
   const float* first = storage_->dense.data() + stored * cols_;
   const std::size_t count = std::min(cols_, most);

@@ -18,8 +18,10 @@ struct Table {
 
   /// Starts to fetch a row that comes soon after `rows[at]`. Shuffled rows are rarely in a cache.
   void read_ahead(std::span<const std::size_t> rows, std::size_t at) const {
-    constexpr std::size_t lead = 8;
-    if (at + lead < rows.size() && has(rows[at + lead])) values.prefetch(rows[at + lead]);
+    constexpr std::size_t lead = 16;
+    if (at + lead >= rows.size()) return;
+    __builtin_prefetch(&present[rows[at + lead]]);
+    values.prefetch(rows[at + lead]);
   }
 };
 

@@ -34,7 +34,7 @@ Recipe make_recipe(EmbedderOptions options, const data::TrainingData& data) {
     nn::require_range("beta", beta, 0, 1e6);
     recipe.betas[view - data.schema.begin()] = static_cast<float>(beta);
   }
-  recipe.refine = !paper;
+  recipe.refine = !paper && *options.dim > 2;  // a smaller sphere is a circle, or two points
   recipe.neighbours = std::min(std::clamp<std::size_t>(rows / 100, 5, 10), rows - 1);
   return recipe;
 }

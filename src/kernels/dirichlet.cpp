@@ -116,6 +116,8 @@ HWY_INLINE Vec kl(const Samples& s, Vec factor, float log_gamma_of_classes) {
 // Keeps the zero denominators of the definition away, and 1 / tiny² within a float.
 constexpr float tiny = 1e-12F;
 
+HWY_INLINE Vec balance_of(Vec a, Vec b) { return splat(2) * hn::Min(a, b) / (a + b + splat(tiny)); }
+
 // Returns S · dissonance = Σₖ eₖ mₖ, where mₖ = Σⱼ eⱼ Bal(j, k) / Σⱼ eⱼ over j ≠ k, and
 // Bal = 2 min(eⱼ, eₖ) / (eⱼ + eₖ). Leaves mₖ in work(0) and eₖ / Σⱼ eⱼ in work(1).
 HWY_INLINE Vec balanced_evidence(const Samples& s) {
@@ -130,7 +132,7 @@ HWY_INLINE Vec balanced_evidence(const Samples& s) {
     Vec others = load(s.work(1, k));
     for (std::size_t j = k + 1; j < s.classes(); ++j) {
       const Vec other = s.e(j);
-      const Vec balance = splat(2) * hn::Min(own, other) / (own + other + splat(tiny));
+      const Vec balance = balance_of(own, other);
       balanced = hn::MulAdd(other, balance, balanced);
       others = others + other;
       add_to(own * balance, s.work(0, j));
@@ -184,11 +186,25 @@ void dirichlet_loss(ConstBlock evidence, ConstBlock one_hot, DirichletTerms term
   }
 }
 
-void dissonance(ConstBlock evidence, float* out, Block scratch) {
-  for (std::size_t col = 0; col < evidence.cols; col += lanes) {
-    const Samples s{evidence, {}, {}, scratch, col};
-    store(balanced_evidence(s) / s.strength(), out + col);
+// As `balanced_evidence`, but with a class in each lane.
+float dissonance(std::span<const float> evidence) {
+  Vec total = zero();
+  Vec strength = zero();
+  for (std::size_t first = 0; first < evidence.size(); first += lanes) {
+    const Vec own = load(&evidence[first]);
+    const Vec classes = hn::Iota(Floats(), static_cast<float>(first));
+    Vec balanced = zero();
+    Vec others = splat(tiny);
+    for (std::size_t j = 0; j < evidence.size(); ++j) {
+      const Vec other =
+          hn::IfThenZeroElse(classes == splat(static_cast<float>(j)), splat(evidence[j]));
+      balanced = hn::MulAdd(other, balance_of(own, other), balanced);
+      others = others + other;
+    }
+    total = hn::MulAdd(own, balanced / others, total);
+    strength = strength + own;
   }
+  return sum_of(total) / (sum_of(strength) + static_cast<float>(evidence.size()));
 }
 
 }  // namespace manyview::kernels::HWY_NAMESPACE
@@ -204,8 +220,8 @@ void dirichlet_loss(ConstBlock evidence, ConstBlock one_hot, DirichletTerms term
 }
 
 HWY_EXPORT(dissonance);
-void dissonance(ConstBlock evidence, float* out, Block scratch) {
-  HWY_DYNAMIC_DISPATCH(dissonance)(evidence, out, scratch);
+float dissonance(std::span<const float> evidence) {
+  return HWY_DYNAMIC_DISPATCH(dissonance)(evidence);
 }
 
 }  // namespace manyview::kernels

@@ -18,7 +18,7 @@ struct DirichletTerms {
 void dirichlet_loss(ConstBlock evidence, ConstBlock one_hot, DirichletTerms terms, float* loss,
                     Block gradient, Block scratch);
 
-/// Writes each sample's dissonance. `scratch` has two rows a class.
-void dissonance(ConstBlock evidence, float* out, Block scratch);
+/// Of one sample, whose evidence is a row with zeros in its padding.
+[[nodiscard]] float dissonance(std::span<const float> evidence);
 
 }  // namespace manyview::kernels

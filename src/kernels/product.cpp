@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kernels/bfloat.hpp"
+
 // clang-format off
 #include "kernels/dispatch.hpp"
 #define HWY_TARGET_INCLUDE "kernels/product.cpp"
@@ -162,6 +164,31 @@ void multiply_sparse(SparseBlock a, ConstBlock b, Block out, Finish finish) {
   }
 }
 
+template <std::size_t Vectors>
+HWY_INLINE void paired_row(ConstBlock a, ConstBlock pairs, std::size_t col, const StoreSink& sink) {
+  for (; col + Vectors * lanes <= padded(pairs.cols); col += Vectors * lanes) {
+    Vec sums[Vectors];
+    HWY_UNROLL(8)
+    for (std::size_t v = 0; v < Vectors; ++v) sums[v] = sink.start(0, col + v * lanes);
+    for (std::size_t k = 0; k < a.cols; k += 2) {
+      const Vec even = splat(a[0][k]);
+      const Vec odd = splat(k + 1 < a.cols ? a[0][k + 1] : 0);
+      HWY_UNROLL(8) for (std::size_t v = 0; v < Vectors; ++v) {
+        const WordVec pair = hn::BitCast(Words(), load(pairs[k / 2] + col + v * lanes));
+        const WordVec upper = hn::And(pair, hn::Set(Words(), upper_half));
+        sums[v] = hn::MulAdd(even, hn::BitCast(Floats(), hn::ShiftLeft<16>(pair)), sums[v]);
+        sums[v] = hn::MulAdd(odd, hn::BitCast(Floats(), upper), sums[v]);
+      }
+    }
+    HWY_UNROLL(8) for (std::size_t v = 0; v < Vectors; ++v) sink.end(sums[v], 0, col + v * lanes);
+  }
+  if constexpr (Vectors * lanes > line) paired_row<Vectors / 2>(a, pairs, col, sink);
+}
+
+void multiply_paired(ConstBlock a, ConstBlock pairs, Block out, Finish finish) {
+  paired_row<least_sums>(a, pairs, 0, StoreSink{out, finish, false});
+}
+
 void descend_sparse(SparseBlock by_column, const std::uint32_t* used, ConstBlock delta,
                     Parameters weights, AdamStep step) {
   for (std::size_t i = 0; i + 1 < by_column.starts.size(); ++i) {
@@ -209,6 +236,11 @@ void multiply(ConstBlock a, ConstBlock b, Block out, Finish finish) {
 HWY_EXPORT(multiply_sparse);
 void multiply_sparse(SparseBlock a, ConstBlock b, Block out, Finish finish) {
   HWY_DYNAMIC_DISPATCH(multiply_sparse)(a, b, out, finish);
+}
+
+HWY_EXPORT(multiply_paired);
+void multiply_paired(ConstBlock a, ConstBlock pairs, Block out, Finish finish) {
+  HWY_DYNAMIC_DISPATCH(multiply_paired)(a, pairs, out, finish);
 }
 
 HWY_EXPORT(multiply_transposed);

@@ -16,6 +16,9 @@ struct Finish {
 void multiply(ConstBlock a, ConstBlock b, Block out, Finish finish = {});
 void multiply_sparse(SparseBlock a, ConstBlock b, Block out, Finish finish = {});
 
+/// `multiply` for a lone row, with the same bits. `pairs` is b from `pair_rows`.
+void multiply_paired(ConstBlock a, ConstBlock pairs, Block out, Finish finish = {});
+
 /// out = aᵀ · b
 void multiply_transposed(ConstBlock a, ConstBlock b, Block out);
 

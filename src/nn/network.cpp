@@ -1,5 +1,7 @@
 #include "nn/network.hpp"
 
+#include "kernels/bfloat.hpp"
+
 namespace manyview::nn {
 
 void multiply(const data::Batch& input, ConstBlock weights, Block out, kernels::Finish finish) {
@@ -10,16 +12,23 @@ void multiply(const data::Batch& input, ConstBlock weights, Block out, kernels::
   }
 }
 
+void Network::halve_first_layer() {
+  kernels::round_to_bfloat(layers.front().weights);
+  paired = kernels::pair_rows(layers.front().weights);
+}
+
 Block Network::apply(const data::Batch& input, Workspace& workspace) const {
   Block values;
   for (std::size_t depth = 0; depth < layers.size(); ++depth) {
     const Layer& layer = layers[depth];
     const Block out = workspace[depth % 2].scratch(input.rows, layer.weights.cols());
     const kernels::Finish finish{.bias = layer.bias[0], .relu = depth + 1 < layers.size()};
-    if (depth == 0) {
-      multiply(input, layer.weights, out, finish);
-    } else {
+    if (depth > 0) {
       kernels::multiply(values, layer.weights, out, finish);
+    } else if (input.rows == 1 && !input.is_sparse && paired.rows() > 0) {
+      kernels::multiply_paired(input.block(), paired, out, finish);
+    } else {
+      multiply(input, layer.weights, out, finish);
     }
     values = out;
   }
@@ -41,6 +50,7 @@ Network Network::load(const store::Reader& in, std::size_t inputs, std::size_t o
     return Layer{std::move(weights), layer.tensor("bias", 1, inputs)};
   })};
   in.require(!network.layers.empty() && network.outputs() == outputs, "layer");
+  network.paired = kernels::pair_rows(network.layers.front().weights);
   return network;
 }
 

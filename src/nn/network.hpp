@@ -19,8 +19,12 @@ struct Network {
   using Workspace = std::array<Buffer, 2>;
 
   std::vector<Layer> layers;
+  Buffer paired{};  ///< The first layer's weights at half their size, if they fit without loss.
 
   [[nodiscard]] std::size_t outputs() const { return layers.back().weights.cols(); }
+
+  /// Rounds the first layer's weights so that they fit in `paired`, which speeds up a lone row.
+  void halve_first_layer();
 
   /// The result lies in `workspace`, which allocates only to grow.
   [[nodiscard]] Block apply(const data::Batch& input, Workspace& workspace) const;

@@ -94,11 +94,24 @@ TEST(Dirichlet, KullbackLeibler) { expect_term({.kl = 1}, kl); }
 
 TEST(Dirichlet, ThePapersExampleOfDissonance) {
   on_each_target([] {
-    Buffer evidence(3, 2), out(1, 2), scratch(6, 2);
-    for (std::size_t k = 0; k < 3; ++k) evidence[k][0] = 255;
-    kernels::dissonance(evidence, out[0], scratch);
-    EXPECT_NEAR(out[0][0], 0.996, 5e-4);
-    EXPECT_EQ(out[0][1], 0);
+    Buffer evidence(2, 3);
+    std::ranges::fill(evidence.row(0), 255.0F);
+    EXPECT_NEAR(kernels::dissonance(evidence.row(0)), 0.996, 5e-4);
+    EXPECT_EQ(kernels::dissonance(evidence.row(1)), 0);
+  });
+}
+
+TEST(Dirichlet, ALoneSampleHasTheDissonanceThatTheLossGivesIt) {
+  on_each_target([] {
+    Random random(3);
+    for (const std::size_t classes : {2, 16, 37}) {
+      Buffer row(1, classes), column(classes, 1), loss(1, 1), gradient(classes, 1),
+          scratch(3 * classes, 1);
+      for (std::size_t k = 0; k < classes; ++k) column[k][0] = row[0][k] = 9 * random.uniform();
+      kernels::dirichlet_loss(column, Buffer(classes, 1), {.dissonance = 1}, loss[0], gradient,
+                              scratch);
+      EXPECT_NEAR(kernels::dissonance(row.row(0)), loss[0][0], 1e-5);
+    }
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include "data/batch.hpp"
 #include "each_target.hpp"
+#include "kernels/bfloat.hpp"
 #include "nn/learner.hpp"
 
 namespace manyview::testing {
@@ -100,6 +101,18 @@ TEST(Product, ARowHasTheSameBitsAloneAsInABatch) {
       kernels::multiply(a.all().row_slice(i, 1), b, alone.all().row_slice(i, 1));
     }
     expect_cells(alone, 0, [&](auto i, auto j) { return together[i][j]; });
+  });
+}
+
+TEST(Product, PairedWeightsGiveTheSameBits) {
+  on_each_shape([](const Buffer& a, const Buffer& b, Random&) {
+    Buffer rounded = b, whole(a.rows(), b.cols()), paired(1, b.cols());
+    EXPECT_EQ(kernels::pair_rows(b).rows(), 0U) << "only rounded weights can be paired";
+    kernels::round_to_bfloat(rounded);
+    expect_cells(rounded, 0.02, [&](auto i, auto j) { return b[i][j]; });
+    kernels::multiply(a, rounded, whole, {b[0], true});
+    kernels::multiply_paired(a.top(1), kernels::pair_rows(rounded), paired, {b[0], true});
+    expect_cells(paired, 0, [&](auto i, auto j) { return whole[i][j]; });
   });
 }
 
