@@ -26,7 +26,7 @@ Model decode_model(std::string_view bytes) {
   const store::Reader in(archive);
   const auto kind = in.choice<Kind>("kind", kind_names);
   if (kind == Kind::classifier) return Internals::wrap<Classifier>(classify::Model::load(in));
-  const auto embedder = Internals::wrap<Embedder>(embed::Model::load(in));
+  auto embedder = Internals::wrap<Embedder>(embed::Model::load(in));
   if (kind == Kind::embedder) return embedder;
   return Internals::wrap<Clusterer>(cluster::Model::load(in, embedder));
 }

@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr char native_order = std::endian::native == std::endian::little ? '<' : '>';
 
-[[noreturn]] void refuse_damaged(const std::string& where) {
+[[noreturn]] void refuse_header(const std::string& where) {
   refuse("{} is not a .npy array, or its header is damaged; save it again with numpy.save", where);
 }
 
@@ -20,7 +20,7 @@ constexpr char native_order = std::endian::native == std::endian::little ? '<' :
 std::string_view value_of(std::string_view header, std::string_view key, const std::string& where) {
   std::size_t at = header.find(key);
   if (at != header.npos) at = header.find_first_not_of("'\": ", at + key.size());
-  if (at == header.npos) refuse_damaged(where);
+  if (at == header.npos) refuse_header(where);
   return header.substr(at);
 }
 
@@ -41,14 +41,14 @@ Element parse_element(std::string_view descr, const std::string& where) {
 }
 
 std::vector<std::size_t> parse_shape(std::string_view tuple, const std::string& where) {
-  if (!tuple.starts_with('(') || tuple.find(')') == tuple.npos) refuse_damaged(where);
+  if (!tuple.starts_with('(') || tuple.find(')') == tuple.npos) refuse_header(where);
   tuple = tuple.substr(1, tuple.find(')'));
   std::vector<std::size_t> shape;
   while (true) {
     tuple.remove_prefix(tuple.find_first_not_of(", L"));  // Python 2 wrote "3L"
     if (tuple == ")") return shape;
     const auto [end, error] = std::from_chars(tuple.begin(), tuple.end(), shape.emplace_back());
-    if (error != std::errc()) refuse_damaged(where);
+    if (error != std::errc()) refuse_header(where);
     tuple = {end, tuple.end()};
   }
 }
@@ -58,13 +58,13 @@ std::vector<std::size_t> parse_shape(std::string_view tuple, const std::string& 
 Array parse_npy(const Bytes& bytes, const std::string& where) {
   const std::string_view file = bytes.view;
   if (file.size() < 12 || !file.starts_with(magic) || file[6] < 1 || file[6] > 3) {
-    refuse_damaged(where);
+    refuse_header(where);
   }
   const std::size_t start = file[6] == 1 ? 10 : 12;
   std::size_t length = 0;
   for (std::size_t at = start; at-- > 8;)
     length = length << 8 | static_cast<std::uint8_t>(file[at]);
-  if (length > file.size() - start) refuse_damaged(where);
+  if (length > file.size() - start) refuse_header(where);
   const std::string_view header = file.substr(start, length);
 
   Array array{.where = where, .bytes = bytes};
