@@ -56,7 +56,7 @@ struct Tally {
 };
 
 void score(const io::Dataset& data, const std::function<void(Recipe&)>& change) {
-  Tally clean, alone, withheld, drowned;
+  Tally clean, alone, withheld, drowned, swapped;
   for (const data::Fold& fold : data::stratified_folds(data::code(data.labels), {}, 5, Random(0))) {
     const Part train(data, fold.train), test(data, fold.test);
     classify::Problem problem = classify::pose_problem(train.views, train.labels, {}, {}, {});
@@ -71,10 +71,13 @@ void score(const io::Dataset& data, const std::function<void(Recipe&)>& change) 
       damaged[v].values =
           evaluate::Noise(train.views[v]).added_to(test.views[v].values, 10, Random(v));
       drowned.add(model, damaged, test.labels);
+      damaged[v].values = evaluate::swapped(test.views[v].values, Random(v));
+      swapped.add(model, damaged, test.labels);
     }
   }
-  fmt::print("{:.2f} | {:.3f} | {:.2f} | {:.2f} | {:.2f} |\n", clean.percent(),
-             clean.log_loss / clean.rows, alone.percent(), withheld.percent(), drowned.percent());
+  fmt::print("{:.2f} | {:.3f} | {:.2f} | {:.2f} | {:.2f} | {:.2f} |\n", clean.percent(),
+             clean.log_loss / clean.rows, alone.percent(), withheld.percent(), drowned.percent(),
+             swapped.percent());
 }
 
 }  // namespace
@@ -86,7 +89,7 @@ int main(int argc, char** argv) {
     request.views.pop_back();
   }
   const io::Dataset data = io::read_dataset(request);
-  fmt::print("| Without | Accuracy | Log loss | A view alone | Withheld | Drowned |\n");
+  fmt::print("| Without | Accuracy | Log loss | A view alone | Withheld | Drowned | Swapped |\n");
   for (const auto& [name, change] : variants) {
     fmt::print("| {} | ", name);
     score(data, change);
