@@ -1,7 +1,9 @@
 #include "io/ids.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
+#include <set>
 #include <vector>
 
 #include "base/messages.hpp"
@@ -63,12 +65,29 @@ std::size_t model_names_in_header(const Table& table) {
       table.names, [&](const auto& name) { return table.options.model_columns.contains(name); });
 }
 
+// The columns that hold another word in every row, where there are too many rows for chance.
+Names naming_columns(const Table& table) {
+  std::map<std::size_t, std::set<std::string_view>> words;
+  for (std::size_t word = 0; word < table.words.size(); ++word) {
+    const std::string_view cell = table.words[word];
+    if (!is_word(cell) || is_formatted_number(cell)) continue;
+    words[table.word_cells[word] % table.cols].insert(cell);
+  }
+  Names names;
+  for (const auto& [column, distinct] : words) {
+    if (distinct.size() >= 10 && distinct.size() == table.rows()) names.insert(table.name(column));
+  }
+  return names;
+}
+
 // Rows would be matched by position or by row number, while the real IDs stand beside them.
 void refuse_later_ids(const Table& table) {
   const TableOptions& options = table.options;
   if (options.id_column || (table.has_ids && !table.name(table.key).empty())) return;
+  const Names naming = table.has_ids ? Names() : naming_columns(table);
   for (const std::string& name : table.names) {
-    if (name.empty() || !is_id_name(name) || options.text_columns.contains(name) ||
+    const bool like_ids = is_id_name(name) || naming.contains(name);
+    if (name.empty() || !like_ids || options.text_columns.contains(name) ||
         options.model_columns.contains(name)) {
       continue;
     }
@@ -147,8 +166,10 @@ class Settler {
     if (t < view_count_ && !model_.empty()) {
       if (model_names_in_header(table) > 0) {
         if (table.options.model_columns.contains(table.names[table.key])) return false;
-        return has_id_name(table) || (keys.may_be_ids() && table.key == 0) ||
-               (keys.may_be_ids() && is_like_another_key(t));
+        const bool names_lone_table =
+            tables_.size() == 1 && keys.are_words && keys.size() == table.rows();
+        return has_id_name(table) || names_lone_table ||
+               (keys.may_be_ids() && (table.key == 0 || is_like_another_key(t)));
       }
       const auto takes = [&](std::size_t width) {
         return std::ranges::find(model_, width, &ViewSchema::width) != model_.end();

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <unordered_map>
+#include <utility>
 
 #include "base/messages.hpp"
 #include "io/cells.hpp"
@@ -30,6 +32,7 @@ class TableReader {
     read_separator();
     read_layout();
     if (skipped > 1 && table_.names.empty()) warn_if_data(last_skipped);
+    respell_model_columns();
     choose_key();
     for (std::size_t column = 0; column < table_.cols; ++column) {
       const TableOptions& options = table_.options;
@@ -113,6 +116,26 @@ class TableReader {
          "{}: --skip-rows passed over {}, which looks like data; to skip in one table only, "
          "pass --skip-rows VIEW=N",
          file_.name(), shown(skipped_line));
+  }
+
+  // 'AGE' is the model's 'age', unless letter case tells two columns of either apart.
+  void respell_model_columns() {
+    const Names& known = table_.options.model_columns;
+    if (known.empty()) return;
+    struct Spellings {
+      std::vector<std::string*> given;
+      std::vector<const std::string*> known;
+    };
+    std::unordered_map<std::string, Spellings> by_letters;
+    for (std::string& name : table_.names) by_letters[lower_case(name)].given.push_back(&name);
+    for (const std::string& name : known) by_letters[lower_case(name)].known.push_back(&name);
+    std::size_t changed = 0;
+    for (const auto& [letters, names] : by_letters) {
+      if (names.given.size() != 1 || names.known.size() != 1) continue;
+      if (std::exchange(*names.given[0], *names.known[0]) != *names.known[0]) ++changed;
+    }
+    if (changed == 0) return;
+    note(run_, "{}: {} of the model's columns are in another letter case", file_.name(), changed);
   }
 
   void choose_key() {

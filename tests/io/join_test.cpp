@@ -48,6 +48,13 @@ TEST_F(Joins, RowsWithoutIdsMatchByPosition) {
                  {"c.csv has no IDs", "order"});
 }
 
+TEST_F(Joins, IdsInALaterColumnAreNotPassedOver) {
+  std::string text = "dose,mouse\n";
+  for (int row = 0; row < 10; ++row) text += fmt::format("0.5,M{}\n", row);
+  expect_refused([&] { return two(text, text); }, {"a.csv", "--id-column 'mouse'"});
+  EXPECT_EQ(table(text, {.id_column = "mouse"}).id(9), "M9");
+}
+
 TEST_F(Joins, IdsThatDoNotMeetAreReported) {
   expect_refused([&] { return two("id,a\nP1,1\n", "id,b\nQ1,1\n"); }, {"no ID", "'P1'", "'Q1'"});
   (void)two("id,a\nP1,1\nT-02,2\n", "id,b\nP1,1\nt.2,2\n");
@@ -79,6 +86,9 @@ TEST_F(Joins, AModelSaysHowItsTableIsRead) {
   EXPECT_EQ(for_model("n,age,sex,site\n12,40,F,2.0\n"), "age sex site / 12: 40 F 2");
   EXPECT_EQ(for_model("age,sex,site\n40,,1\n"), "age sex site / 1: 40 - 1");
   EXPECT_EQ(for_model("age,sample,sex,site\n40,P1,F,1\n"), "age sex site / P1: 40 F 1");
+  EXPECT_EQ(for_model("age,mouse,sex,site\n40,P1,F,1\n"), "age sex site / P1: 40 F 1");
+  EXPECT_EQ(for_model("ID,AGE,Sex,SITE\nP1,40,F,1\n"), "age sex site / P1: 40 F 1");
+  EXPECT_EQ(for_model("id,AGE,age,sex,site\nP1,9,40,F,1\n"), "age sex site / P1: 40 F 1");
   EXPECT_EQ(for_model("item,P1\nage,40\nsex,F\nsite,1\n"), "age sex site / P1: 40 F 1");
   EXPECT_EQ(for_model("12,40,F,1\n"), "age sex site / 12: 40 F 1");
   EXPECT_EQ(for_model("id,age,note\nP1,40,1\nP2,50,?\n"), "age / P1: 40 / P2: 50");
