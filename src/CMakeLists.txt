@@ -23,6 +23,9 @@ target_link_libraries(manyview PRIVATE
   # Headers alone, so the installed library does not need them.
   $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_source_files_properties(store/safetensors.cpp PROPERTIES COMPILE_DEFINITIONS XXH_INLINE_ALL)
+# hnswlib's SSE prefetch reads one entry past the end of a full neighbour list.
+set_source_files_properties(embed/neighbours.cpp
+  PROPERTIES COMPILE_DEFINITIONS NO_MANUAL_VECTORIZATION)
 
 # The core with its private headers, for the other targets of this project.
 add_library(manyview_internal INTERFACE)
