@@ -1,6 +1,7 @@
 #include "kernels/product.hpp"
 
 #include <algorithm>
+#include <type_traits>
 
 #include "kernels/bfloat.hpp"
 
@@ -74,6 +75,10 @@ HWY_NOINLINE void tile(const Left& a, const ConstBlock& b, std::size_t row, std:
   const float* left = a.data + row * a.row_step;
   const float* right = b.data + col;
   HWY_UNROLL(2) for (std::size_t k = b.rows; k > 0; --k, left += a.depth_step, right += b.stride) {
+    // A gradient reads its left factor down a column, which the CPU does not foresee.
+    if constexpr (std::is_same_v<Sink, AdamSink>) {
+      __builtin_prefetch(left + 8 * a.depth_step + Rows - 1);
+    }
     HWY_UNROLL(8) for (std::size_t r = 0; r < Rows; ++r) {
       const Vec x = splat(left[r * a.row_step]);
       HWY_UNROLL(8) for (std::size_t v = 0; v < Vectors; ++v) {
