@@ -9,15 +9,9 @@ mkdir -p "$work" dist
 
 # Shared HDF5 would bring curl and some thirty more libraries for its S3 driver. From the static
 # libraries, the linker takes only what reading a local file needs.
-cat > "$work/matio.pc" << END
-Name: matio
-Description: matio and HDF5, linked statically
-Version: $(pkg-config --modversion matio)
-Cflags: $(pkg-config --cflags matio)
-Libs: -l:libmatio.a -l:libhdf5_serial.a -l:libsz.a -l:libaec.a -lz -lm -ldl
-END
-PKG_CONFIG_PATH=$work python -m build --wheel --no-isolation --outdir "$work/built" \
-  -Cbuild-dir="$work/cmake"
+matio='-l:libmatio.a -l:libhdf5_serial.a -l:libsz.a -l:libaec.a -lz -lm -ldl'
+python -m build --wheel --no-isolation --outdir "$work/built" -Cbuild-dir="$work/cmake" \
+  -Ccmake.define.MATIO_LIBRARY="$matio"
 auditwheel repair --wheel-dir "$work/repaired" "$work"/built/*.whl
 wheel unpack --dest "$work/unpacked" "$work"/repaired/*.whl
 contents=$(echo "$work"/unpacked/*)
