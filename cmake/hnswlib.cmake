@@ -1,6 +1,8 @@
 # Sets HNSWLIB_INCLUDE_DIR. conda-forge has hnswlib's Python module but not its headers, so where
-# the system lacks them they come from its source release.
-find_path(HNSWLIB_INCLUDE_DIR hnswlib/hnswlib.h)
+# the system lacks them they come from its source release. Conda's compiler cannot see /usr/include,
+# so the search keeps to the compiler's own folders and CMAKE_PREFIX_PATH.
+find_path(HNSWLIB_INCLUDE_DIR hnswlib/hnswlib.h PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES}
+  NO_CMAKE_SYSTEM_PATH NO_SYSTEM_ENVIRONMENT_PATH)
 if(NOT HNSWLIB_INCLUDE_DIR)
   set(archive ${PROJECT_BINARY_DIR}/hnswlib.tar.gz)
   message(STATUS "hnswlib's headers are not installed: downloading release 0.8.0 from PyPI")
