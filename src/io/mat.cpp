@@ -15,9 +15,10 @@ using Variable = std::shared_ptr<matvar_t>;
 // matio would print its complaints, and often goes on after them with half-read values.
 thread_local bool matio_complained = false;
 
-void record_complaint(int level, char* /*message*/) {
+// The message is const only in newer releases of matio.
+constexpr auto record_complaint = [](int level, auto* /*message*/) {
   matio_complained |= level <= MATIO_LOG_LEVEL_CRITICAL;
-}
+};
 
 [[noreturn]] void refuse_damaged(const std::string& where) {
   refuse("{} is damaged or cut off; save or copy it again", where);
