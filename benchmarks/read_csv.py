@@ -15,7 +15,7 @@ from .process import measure
 
 COLUMNS = 100
 ROWS = 235_000
-REPEATS = 3
+REPEATS = 7
 
 
 def write_table(path: Path, rows: int) -> None:
@@ -43,8 +43,11 @@ def main() -> None:
         path = Path(folder) / "table.csv"
         for rows in (ROWS // 10, ROWS):
             write_table(path, rows)
-            seconds, peak = measure(cli, "inspect", path, "--quiet", repeats=REPEATS)
-            theirs = min(run_pandas(path) for _ in range(REPEATS))
+            # In turns, so that a busy spell of the machine slows both.
+            turns = [
+                (measure(cli, "inspect", path, "--quiet"), run_pandas(path)) for _ in range(REPEATS)
+            ]
+            (seconds, peak), theirs = map(min, zip(*turns))
             times.append(seconds)
             print(
                 f"{rows:7} {path.stat().st_size / 1e6:5.0f} MB {seconds:7.2f} s {theirs:6.2f} s"

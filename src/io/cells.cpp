@@ -15,10 +15,10 @@ namespace {
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 
-std::optional<double> parse_with_point(std::string_view cell) {
+double parse_with_point(std::string_view cell) {
   double value = 0;
   const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
-  if (error == std::errc::invalid_argument || end != cell.end() || std::isnan(value)) return {};
+  if (error == std::errc::invalid_argument || end != cell.end()) return missing_value;
   if (error == std::errc()) return value;
   const bool tiny = cell.find("e-") != cell.npos || cell.find("E-") != cell.npos;
   return tiny ? 0 : std::numeric_limits<double>::infinity();
@@ -32,10 +32,10 @@ bool is_missing(std::string_view cell) {
   return std::ranges::find(spellings, cell) != spellings.end();
 }
 
-std::optional<double> parse_number(std::string_view cell, char decimal) {
+double number_or_nan(std::string_view cell, char decimal) {
   if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
   if (decimal == '.') return parse_with_point(cell);
-  if (cell.find('.') != cell.npos) return {};
+  if (cell.find('.') != cell.npos) return missing_value;
   std::string respelled(cell);
   std::ranges::replace(respelled, decimal, '.');
   return parse_with_point(respelled);

@@ -1,13 +1,14 @@
 #include "io/records.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/limits.hpp"
 
 namespace manyview::io {
 namespace {
 
-std::string_view trimmed(std::string_view cell) {
+inline std::string_view trimmed(std::string_view cell) {
   constexpr std::string_view no_break_space = "\u00a0";
   while (cell.starts_with(' ') || cell.starts_with(no_break_space)) {
     cell.remove_prefix(cell[0] == ' ' ? 1 : no_break_space.size());
@@ -21,20 +22,21 @@ std::string_view trimmed(std::string_view cell) {
 class Splitter {
  public:
   Splitter(std::string_view text, char separator, Record& record)
-      : at_(text.begin()),
-        end_(text.end()),
-        separator_(separator),
-        other_separator_(separator == whitespace ? '\t' : separator),
-        record_(record) {}
+      : at_(text.begin()), end_(text.end()), separator_(separator), record_(record) {
+    for (const char c : {'\n', '\r', separator, separator == whitespace ? '\t' : separator}) {
+      ends_cell_[static_cast<unsigned char>(c)] = true;
+    }
+  }
 
   /// Reads cells up to the end of the line, and returns where that is.
   const char* split() {
     skip_spaces();
     record_.blank = at_line_end();
     while (true) {
-      const std::string_view cell = at_ != end_ && *at_ == '"' ? quoted_cell() : plain_cell();
+      const auto cell = trimmed(at_ != end_ && *at_ == '"' ? quoted_cell() : plain_cell());
       // One cell too many is enough for the row to be refused.
-      if (record_.cells.size() <= limits::columns + 1) record_.cells.push_back(trimmed(cell));
+      if (record_.cells.size() <= limits::columns + 1)
+        record_.cells.emplace_back(cell.data(), cell.size());
       if (separator_ == whitespace) skip_spaces();
       if (at_line_end()) return at_;
       if (separator_ != whitespace) ++at_;
@@ -53,9 +55,7 @@ class Splitter {
 
   std::string_view plain_cell() {
     const char* begin = at_;
-    at_ = std::find_if(at_, end_, [a = separator_, b = other_separator_](char c) {
-      return c == a || c == b || c == '\n' || c == '\r';
-    });
+    at_ = std::find_if(at_, end_, [this](unsigned char c) { return ends_cell_[c]; });
     return {begin, at_};
   }
 
@@ -81,7 +81,7 @@ class Splitter {
   const char* at_;
   const char* end_;
   char separator_;
-  char other_separator_;
+  std::array<bool, 256> ends_cell_{};
   Record& record_;
 };
 
