@@ -88,6 +88,7 @@ int main(int argc, char** argv) {
     const Side train(data, fold.train), test(data, fold.test);
     const classify::Problem posed = classify::pose_problem(train.views, train.labels, {}, {}, {});
     classify::Problem problem = posed;
+    problem.without = {"racing"};  // so that a rival can step in for the part that is off
     const fusion::Trials trials = fusion::run_trials(problem, {});
     for (const std::string& part : parts) {
       classify::Problem without = changes_experts(part) ? posed : problem;

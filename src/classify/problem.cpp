@@ -89,7 +89,11 @@ Problem pose_problem(const Views& views, const Labels& labels, const Labels& gro
   }
   problem.set_groups(groups, run);
 
-  problem.options = options::completed(options, problem.labelled.size());
+  std::size_t columns = 0;
+  for (const ViewSchema& view : problem.data.schema) columns += view.width;
+  problem.options = options::completed(
+      options, options::ClassifierSize{problem.labelled.size(), encoded.names.size(),
+                                       columns / views.size()});
   problem.trains_jointly = options.preset == Preset::paper;
   problem.seed = options.seed;
   problem.hidden = problem.options.hidden;

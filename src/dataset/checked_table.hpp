@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/rows.hpp"
+#include "kernels/elementwise.hpp"
 #include "manyview/view.hpp"
 
 namespace manyview::dataset {
@@ -45,20 +46,20 @@ void check_row(std::span<const float> values, const ViewSchema& schema, std::siz
 /// Calls `visit(column, value)` for each value of a row that is neither zero nor missing.
 template <class Visit>
 void for_each_nonzero(const Matrix& matrix, std::size_t row, const Visit& visit) {
-  const auto counts = [](float x) { return x < 0 || x > 0; };
   if (matrix.is_sparse()) {
     const auto [columns, values] = matrix.sparse_row(row);
     for (std::size_t i = 0; i < values.size(); ++i) {
-      if (counts(values[i])) visit(columns[i], values[i]);
+      if (values[i] < 0 || values[i] > 0) visit(columns[i], values[i]);
     }
     return;
   }
   thread_local std::vector<float> values;
+  thread_local std::vector<std::uint32_t> columns;
   values.resize(matrix.cols());
+  columns.resize(matrix.cols());
   matrix.read_row(row, values);
-  for (std::uint32_t column = 0; column < values.size(); ++column) {
-    if (counts(values[column])) visit(column, values[column]);
-  }
+  const std::size_t count = kernels::find_nonzeros(values, columns.data());
+  for (std::size_t i = 0; i < count; ++i) visit(columns[i], values[columns[i]]);
 }
 
 }  // namespace manyview::dataset

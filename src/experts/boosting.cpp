@@ -5,6 +5,7 @@
 
 #include "kernels/bfloat.hpp"
 #include "kernels/elementwise.hpp"
+#include "kernels/matmul.hpp"
 #include "linalg/points.hpp"
 
 namespace manyview::experts {
@@ -24,15 +25,17 @@ class Booster {
         curvature_(scores_),
         sketch_(scores_.rows(), directions),
         sums_(scores_.rows()),
-        sizes_(scores_.rows()) {}
+        sizes_(scores_.rows()),
+        weights_(scores_.rows()) {}
 
   // Rows are drawn by the size of their gradient, and weighted to make up for it. Once most rows
   // are well fitted, few are left to count.
   std::span<const Sums> next_sums() {
     target_.derivatives(sample_.rows, scores_, gradient_, curvature_);
     kernels::multiply(gradient_, projection(), sketch_);
+    kernels::squared_lengths(gradient_, sizes_);
     for (std::size_t i = 0; i < sizes_.size(); ++i) {
-      sizes_[i] = sample_.weights[i] * std::sqrt(kernels::dot(gradient_.row(i), gradient_.row(i)));
+      sizes_[i] = sample_.weights[i] * std::sqrt(sizes_[i]);
     }
     const float certain = 1.5F * kernels::sum(sizes_) / static_cast<float>(sizes_.size());
     const auto outputs = static_cast<float>(scores_.cols());
@@ -47,25 +50,26 @@ class Booster {
     return sums_;
   }
 
-  // Writes the Newton step of a leaf's rows to `value`, and takes it.
-  void step(std::span<const std::uint32_t> rows, const Boosting& settings, Block value) {
-    const std::size_t outputs = value.cols;
-    std::vector<float> curvature(outputs, settings.ridge);
-    float* step = value[0];
-    for (const std::uint32_t i : rows) {
-      const float *g = gradient_[i], *h = curvature_[i], weight = sample_.weights[i];
-      for (std::size_t k = 0; k < outputs; ++k) {
-        step[k] -= weight * g[k];
-        curvature[k] += weight * h[k];
+  // Writes the Newton step of each leaf's rows to `values`, and takes it.
+  void step(const TreeGrower::Tree& tree, const Boosting& settings, Block values) {
+    for (std::size_t at = 0; at < tree.rows.size(); ++at) {
+      weights_[at] = sample_.weights[tree.rows[at]];
+    }
+    const kernels::SparseBlock members{tree.leaf_starts, tree.rows.data(), weights_.data()};
+    Buffer curvatures(values.rows, values.cols);
+    kernels::multiply_sparse(members, gradient_, values);
+    kernels::multiply_sparse(members, curvature_, curvatures);
+    for (std::size_t leaf = 0; leaf < values.rows; ++leaf) {
+      for (std::size_t k = 0; k < values.cols; ++k) {
+        const float step = -values[leaf][k] / (curvatures[leaf][k] + settings.ridge);
+        values[leaf][k] = settings.rate * std::clamp(step, -longest_step, longest_step);
       }
     }
-    for (std::size_t k = 0; k < outputs; ++k) {
-      step[k] = settings.rate * std::clamp(step[k] / curvature[k], -longest_step, longest_step);
-    }
-    kernels::round_to_bfloat(value);
-    for (const std::uint32_t i : rows) {
-      float* score = scores_[i];
-      for (std::size_t k = 0; k < outputs; ++k) score[k] += step[k];
+    kernels::round_to_bfloat(values);
+    for (std::size_t leaf = 0; leaf < values.rows; ++leaf) {
+      const std::size_t first = tree.leaf_starts[leaf];
+      kernels::add_to_rows(scores_, tree.rows.subspan(first, tree.leaf_starts[leaf + 1] - first),
+                           values[leaf]);
     }
   }
 
@@ -87,6 +91,7 @@ class Booster {
   Buffer scores_, gradient_, curvature_, sketch_;
   std::vector<Sums> sums_;
   std::vector<float> sizes_;
+  std::vector<float> weights_;  // in the order of a tree's rows
 };
 
 }  // namespace
@@ -111,9 +116,9 @@ Trees boost(const BinnedRows& data, const WeightedRows& sample, const targets::T
       split.above = placed(split.above);
       splits.push_back(split);
     }
-    for (const auto& rows : tree.leaves) {
-      booster.step(rows, settings, leaves.all().row_slice(leaf_count++, 1));
-    }
+    const std::size_t added = tree.leaf_starts.size() - 1;
+    booster.step(tree, settings, leaves.all().row_slice(leaf_count, added));
+    leaf_count += static_cast<Trees::Node>(added);
     share.monitor.advance(share.work / static_cast<double>(settings.rounds));
   }
   return {std::move(roots), std::move(splits), linalg::copy_rows(leaves, row_range(0, leaf_count))};

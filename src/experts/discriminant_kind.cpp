@@ -81,7 +81,7 @@ Buffer whiten(ConstBlock w, const Buffer& means, float shrinkage) {
 
 class Discriminants final : public Kind {
   [[nodiscard]] std::string_view name() const override { return Linear::name; }
-  [[nodiscard]] bool refits() const override { return true; }
+  [[nodiscard]] bool refits(const Problem& /*problem*/) const override { return true; }
 
   [[nodiscard]] std::vector<Plan> plans_for(const Problem& /*problem*/,
                                             std::size_t /*table*/) const override {

@@ -19,7 +19,7 @@ constexpr std::array<std::pair<float, float>, 3> smoothings = {
 
 class Kernels final : public Kind {
   [[nodiscard]] std::string_view name() const override { return KernelRidge::name; }
-  [[nodiscard]] bool refits() const override { return true; }
+  [[nodiscard]] bool refits(const Problem& /*problem*/) const override { return true; }
 
   // A noisy outcome may need any amount of smoothing, and may lie in few columns or in all.
   [[nodiscard]] std::vector<Plan> rivals(const Problem& problem, const std::string& name,

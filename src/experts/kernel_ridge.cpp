@@ -27,15 +27,21 @@ void KernelRidge::measure_landmarks() {
   kernels::transpose(landmarks_, rows);
   norms_ = Buffer(parts_.size(), rows.rows());
   for (std::size_t p = 0; p < parts_.size(); ++p) {
-    for (std::size_t j = 0; j < rows.rows(); ++j) norms_[p][j] = squared_norm(parts_[p], rows[j]);
+    Part& part = parts_[p];
+    for (std::size_t j = 0; j < rows.rows(); ++j) norms_[p][j] = squared_norm(part, rows[j]);
+    part.paired = kernels::pair_rows(landmarks_.all().row_slice(part.first, part.width));
   }
 }
 
 void KernelRidge::dot_products(const Part& part, ConstBlock rows, std::size_t first,
                                Block out) const {
-  kernels::multiply({rows.data + part.first, rows.rows, part.width, rows.stride},
-                    landmarks_.all().row_slice(part.first, part.width).col_slice(first, out.cols),
-                    out);
+  const ConstBlock own{rows.data + part.first, rows.rows, part.width, rows.stride};
+  if (rows.rows == 1 && part.paired.rows() > 0) {
+    kernels::multiply_paired(own, part.paired.all().col_slice(first, out.cols), out);
+  } else {
+    kernels::multiply(
+        own, landmarks_.all().row_slice(part.first, part.width).col_slice(first, out.cols), out);
+  }
 }
 
 void KernelRidge::kernel(ConstBlock rows, std::size_t first, Block out) const {
@@ -49,17 +55,9 @@ void KernelRidge::kernel(ConstBlock rows, std::size_t first, Block out) const {
   }
   for (std::size_t p = 0; p < parts_.size(); ++p) {
     dot_products(parts_[p], rows, first, own);
-    const float gain = parts_[p].gain;
-    const float* norms = norms_[p] + first;
     for (std::size_t i = 0; i < rows.rows; ++i) {
-      const float norm = squared_norm(parts_[p], rows[i]);
-      float* exponent = own[i];
-      for (std::size_t j = 0; j < out.cols; ++j) {
-        exponent[j] = gain * (2 * exponent[j] - norm - norms[j]);
-      }
-      kernels::add_scaled(joined.row(i), share, own.row(i));
-      kernels::apply(kernels::Function::exp, own.row_slice(i, 1), own.row_slice(i, 1));
-      kernels::add_scaled(out.row(i), share / 2, own.row(i));
+      kernels::add_gaussians({own.row(i), norms_[p] + first, squared_norm(parts_[p], rows[i])},
+                             parts_[p].gain, share, out[i], joined[i]);
     }
   }
   kernels::apply(kernels::Function::exp, joined, joined);

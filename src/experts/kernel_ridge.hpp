@@ -41,6 +41,7 @@ class KernelRidge final : public Estimator {
     std::size_t width = 0;
     float gain = 1;        // of its squared distances
     float usual_norm = 0;  // squared, and without the gain
+    Buffer paired{};       // its landmarks at half their size, for a lone row
   };
 
   explicit KernelRidge(const features::Features& features);

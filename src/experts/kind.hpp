@@ -45,7 +45,10 @@ class Kind {
       const Problem& problem, std::span<const std::size_t> views) const = 0;
 
   /// Whether one member that learns from all rows replaces those of the folds in the final model.
-  [[nodiscard]] virtual bool refits() const { return false; }
+  /// It answers four times as fast, but few or noisy rows are better served by the folds' mean.
+  [[nodiscard]] virtual bool refits(const Problem& problem) const {
+    return problem.labelled.size() >= 500 && !problem.is_ordered();
+  }
 
   /// Whether it is cheap and finds interactions, and so can tell which views matter only together.
   [[nodiscard]] virtual bool screens_views() const { return false; }

@@ -15,7 +15,8 @@ NetworkInput::NetworkInput(const Problem& problem, features::Features features, 
       blanking_(blanking),
       random_(random),
       shares_(tables_.size()),
-      taken_before_(batch_capacity(problem) + 1) {}
+      taken_before_(batch_capacity(problem) + 1),
+      seen_(features_.is_sparse() ? features_.width() : 0) {}
 
 void NetworkInput::gather(std::span<const std::size_t> rows, features::Batch& batch) {
   const std::size_t capacity = taken_before_.size() - 1;
@@ -36,10 +37,15 @@ void NetworkInput::gather(std::span<const std::size_t> rows, features::Batch& ba
     }
     taken_before_[i + 1] = batch.rows;
   }
+  for (const std::uint32_t column : batch.sparse.columns) seen_[column] = 1;
 }
 
 Member NetworkInput::freeze(nn::Network network) const {
-  if (!features_.is_sparse()) network.halve_first_layer();
+  // A column that training never saw still has its random weights, which would only add noise.
+  for (std::size_t column = 0; column < seen_.size(); ++column) {
+    if (seen_[column] == 0) std::ranges::fill(network.layers.front().weights.row(column), 0.0F);
+  }
+  network.halve_first_layer(features_.is_sparse());
   return {features_, std::make_shared<NetworkEstimator>(std::move(network))};
 }
 

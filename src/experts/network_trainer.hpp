@@ -34,6 +34,7 @@ class NetworkInput {
   std::vector<float> shares_;  // of each table, in the row being gathered
   Rows taken_;
   std::vector<std::size_t> taken_before_;
+  std::vector<std::uint8_t> seen_;  // whether each sparse column has had a value
 };
 
 /// The most rows that a step can have.

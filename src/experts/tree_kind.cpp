@@ -39,6 +39,7 @@ features::Features choose_columns(const Problem& problem, const Plan& plan, cons
 // learn what to do without them.
 BinnedRows bin_rows(const Problem& problem, const Member& member, WeightedRows& sample,
                     Random random) {
+  constexpr std::size_t chunk = 256;
   const dataset::CheckedTables& tables = problem.data.tables;
   const auto& parts = member.features.parts;
   const std::size_t whole = sample.rows.size();
@@ -47,16 +48,17 @@ BinnedRows bin_rows(const Problem& problem, const Member& member, WeightedRows& 
   member.read({tables, sample_rows(sample.rows, rows_for_edges, random)}, batch);
   BinnedRows binned(batch.block(), copies * whole);
   std::vector<float> shown(tables.size(), 1);
-  for (std::size_t i = 0; i < binned.rows; ++i) {
+  for (std::size_t i = 0; i < binned.rows(); ++i) {
     if (i >= whole) {
       for (const auto& part : parts) shown[part.table] = random.uniform() < 0.1F ? 0 : 1;
       shown[parts[random.below(parts.size())].table] = 0;
       sample.rows.push_back(sample.rows[i - whole]);
       sample.weights.push_back(sample.weights[i - whole]);
     }
-    member.features.start(batch, 1);
+    if (i % chunk == 0) member.features.start(batch, chunk);
     member.features.append(tables, sample.rows[i], batch, shown.data());
-    binned.set(i, batch.block().row(0));
+    if (batch.rows == chunk || i + 1 == binned.rows())
+      binned.set(i + 1 - batch.rows, batch.block());
   }
   return binned;
 }

@@ -1,6 +1,8 @@
 #include "experts/trees.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 
 #include "kernels/elementwise.hpp"
 
@@ -52,17 +54,62 @@ class Trees::TreePath final : public Path {
   Buffer outputs_;
 };
 
+Trees::Trees(std::vector<Node> roots, std::vector<Split> splits, Buffer leaves)
+    : roots_(std::move(roots)), splits_(std::move(splits)), leaves_(std::move(leaves)) {
+  const auto position = [&](Node node) {
+    return static_cast<std::uint32_t>(node < 0 ? ~node : leaves_.rows() + node);
+  };
+  for (std::uint32_t leaf = 0; leaf < leaves_.rows(); ++leaf)
+    steps_.push_back({.next = {leaf, leaf}});
+  for (const Split& split : splits_) {
+    steps_.push_back({static_cast<std::uint32_t>(2 * split.input) + (split.unknown_above ? 1 : 0),
+                      split.threshold,
+                      {position(split.below), position(split.above)}});
+  }
+  std::vector<std::uint32_t> depths(steps_.size());
+  for (std::size_t at = steps_.size(); at-- > leaves_.rows();) {
+    depths[at] = 1 + std::max(depths[steps_[at].next[0]], depths[steps_[at].next[1]]);
+  }
+  for (std::uint32_t tree = 0; tree < roots_.size(); ++tree) {
+    walks_.push_back({position(roots_[tree]), depths[position(roots_[tree])], tree});
+  }
+  std::ranges::stable_sort(walks_, std::greater(), &Walk::depth);
+  while (walks_.size() % abreast != 0) walks_.push_back(walks_.back());
+}
+
+// Several trees go down side by side, so that no step waits for another, and none is a branch.
+void Trees::find_leaves(const float* sided, std::uint32_t* leaves) const {
+  for (std::size_t first = 0; first < walks_.size(); first += abreast) {
+    const Walk* walks = &walks_[first];
+    std::array<std::uint32_t, abreast> at{};
+    for (std::size_t k = 0; k < abreast; ++k) at[k] = walks[k].root;
+    for (std::uint32_t level = 0; level < walks[0].depth; ++level) {
+#pragma GCC unroll 8
+      for (std::uint32_t& own : at) {
+        const Step& step = steps_[own];
+        own = step.next[static_cast<std::size_t>(sided[step.input] > step.threshold)];
+      }
+    }
+    for (std::size_t k = 0; k < abreast; ++k) leaves[walks[k].tree] = at[k];
+  }
+}
+
 ConstBlock Trees::predict(const features::Batch& input, Workspace& workspace) const {
   const Block out = workspace[0].scratch(input.rows, leaves_.cols());
+  const Block space = workspace[1].scratch(2, std::max(2 * input.cols, roots_.size()));
+  float *sided = space[0], *ones = space[1];
+  std::fill_n(ones, roots_.size(), 1.0F);
+  thread_local std::vector<std::uint32_t> leaves;
+  leaves.resize(roots_.size());
+  const std::array<std::size_t, 2> ends = {0, leaves.size()};
   for (std::size_t i = 0; i < input.rows; ++i) {
     const float* x = input.dense[i];
-    float* sum = out[i];
-    std::fill_n(sum, out.cols, 0.0F);
-    for (Node node : roots_) {
-      while (node >= 0) node = splits_[node].child(x[splits_[node].input]);
-      const float* leaf = leaves_[~node];
-      for (std::size_t k = 0; k < out.cols; ++k) sum[k] += leaf[k];
+    for (std::size_t j = 0; j < input.cols; ++j) {
+      sided[2 * j] = x[j] == 0 ? -INFINITY : x[j];
+      sided[2 * j + 1] = x[j] == 0 ? INFINITY : x[j];
     }
+    find_leaves(sided, leaves.data());
+    kernels::multiply_sparse({ends, leaves.data(), ones}, leaves_, out.row_slice(i, 1));
   }
   return out;
 }
@@ -86,24 +133,26 @@ void Trees::save(const store::Writer& out) const {
 }
 
 Trees Trees::load(const store::Reader& in, std::size_t inputs, std::size_t outputs) {
-  Trees trees(in.integers("roots"), {}, in.tensor("leaves"));
+  std::vector<Node> roots = in.integers("roots");
+  std::vector<Split> splits;
+  Buffer leaves = in.tensor("leaves");
   const std::vector<std::int32_t> links = in.integers("splits");
   const std::vector<float> thresholds = in.floats("thresholds");
-  in.require(trees.leaves_.cols() == outputs && links.size() == 3 * thresholds.size(), "splits");
+  in.require(leaves.cols() == outputs && links.size() == 3 * thresholds.size(), "splits");
   const auto exists = [&](Node node, std::size_t first_split) {
     const auto at = static_cast<std::size_t>(node < 0 ? ~node : node);
-    return node < 0 ? at < trees.leaves_.rows() : at >= first_split && at < thresholds.size();
+    return node < 0 ? at < leaves.rows() : at >= first_split && at < thresholds.size();
   };
   for (std::size_t at = 0; at < thresholds.size(); ++at) {
     const std::int32_t input = links[3 * at];
-    const Split& split = trees.splits_.emplace_back(Split{
+    const Split& split = splits.emplace_back(Split{
         std::max(input, ~input), thresholds[at], links[3 * at + 1], links[3 * at + 2], input < 0});
     in.require(static_cast<std::size_t>(split.input) < inputs && exists(split.below, at + 1) &&
                    exists(split.above, at + 1),
                "splits");
   }
-  for (const Node root : trees.roots_) in.require(exists(root, 0), "roots");
-  return trees;
+  for (const Node root : roots) in.require(exists(root, 0), "roots");
+  return {std::move(roots), std::move(splits), std::move(leaves)};
 }
 
 }  // namespace manyview::experts

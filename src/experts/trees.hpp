@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -28,8 +29,7 @@ class Trees final : public Estimator {
     }
   };
 
-  Trees(std::vector<Node> roots, std::vector<Split> splits, Buffer leaves)
-      : roots_(std::move(roots)), splits_(std::move(splits)), leaves_(std::move(leaves)) {}
+  Trees(std::vector<Node> roots, std::vector<Split> splits, Buffer leaves);
   [[nodiscard]] static Trees load(const store::Reader& in, std::size_t inputs, std::size_t outputs);
 
   [[nodiscard]] std::string_view kind() const override { return name; }
@@ -41,9 +41,24 @@ class Trees final : public Estimator {
  private:
   class TreePath;
 
+  // A node as `predict` reads it. The leaves come first, and each leads to itself.
+  struct Step {
+    std::uint32_t input = 0;  // in a row that has each input twice: with −∞ and +∞ for unknown
+    float threshold = 0;
+    std::array<std::uint32_t, 2> next{};
+  };
+  struct Walk {
+    std::uint32_t root, depth, tree;
+  };
+  static constexpr std::size_t abreast = 8;
+
+  void find_leaves(const float* sided, std::uint32_t* leaves) const;
+
   std::vector<Node> roots_;
   std::vector<Split> splits_;
   Buffer leaves_;
+  std::vector<Step> steps_;
+  std::vector<Walk> walks_;  // the deepest first
 };
 
 }  // namespace manyview::experts

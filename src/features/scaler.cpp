@@ -4,7 +4,9 @@
 #include <array>
 #include <cmath>
 
+#include "kernels/bfloat.hpp"
 #include "kernels/elementwise.hpp"
+#include "kernels/sort.hpp"
 #include "linalg/quantile.hpp"
 
 namespace manyview::features {
@@ -29,14 +31,12 @@ struct Fences {
 
 // Tukey's fences, but so far out (20 standard deviations of a Gaussian) that long tails stay
 // inside. A column that is mostly one value, such as a rare flag, has none.
-Fences fences_of(std::vector<float>& cells) {
-  if (cells.size() < 10) return {};
-  const auto low = cells.begin() + static_cast<std::ptrdiff_t>(cells.size() / 10);
-  const auto high = cells.end() - 1 - (low - cells.begin());
-  std::nth_element(cells.begin(), low, cells.end());
-  std::nth_element(low + 1, high, cells.end());
-  const float reach = 8 * (*high - *low);
-  return reach > 0 ? Fences{*low - reach, *high + reach} : Fences{};
+Fences fences_of(ConstBlock sorted, std::size_t column, std::size_t known) {
+  if (known < 10) return {};
+  const float low = sorted[known / 10][column];
+  const float high = sorted[known - 1 - known / 10][column];
+  const float reach = 8 * (high - low);
+  return reach > 0 ? Fences{low - reach, high + reach} : Fences{};
 }
 
 }  // namespace
@@ -66,17 +66,15 @@ Scaler Scaler::uniform(std::size_t width, float gain) {
   return scaler;
 }
 
-std::vector<std::vector<float>> Scaler::sample_columns(const Matrix& values,
-                                                       std::span<const std::size_t> rows,
-                                                       std::size_t most) const {
-  std::vector<std::vector<float>> columns(inputs());
-  for (std::size_t at = 0; at < rows.size(); at += step_for(rows.size(), most)) {
-    const std::span<const float> encoded = read(values, rows[at]);
-    for (std::size_t i = 0; i < encoded.size(); ++i) {
-      if (!std::isnan(encoded[i])) columns[i].push_back(encoded[i]);
-    }
+Scaler::SortedColumns Scaler::sorted_sample(const Matrix& values, std::span<const std::size_t> rows,
+                                            std::size_t most) const {
+  const std::size_t step = std::max<std::size_t>(step_for(rows.size(), most), 1);
+  Buffer sample(step_for(rows.size(), step), inputs());
+  for (std::size_t i = 0; i < sample.rows(); ++i) {
+    std::ranges::copy(read(values, rows[i * step]), sample[i]);
   }
-  return columns;
+  std::vector<std::size_t> known = kernels::sort_columns(sample);
+  return {std::move(sample), std::move(known)};
 }
 
 // The gain gives rows a mean squared length of the width, as unit rows have.
@@ -96,28 +94,28 @@ void Scaler::fit_magnitudes(const Matrix& values, std::span<const std::size_t> r
 }
 
 void Scaler::fit_ramps(const Matrix& values, std::span<const std::size_t> rows) {
-  std::vector<std::vector<float>> columns = sample_columns(values, rows, rows_for_quantiles);
+  const SortedColumns sorted = sorted_sample(values, rows, rows_for_quantiles);
   ramp_starts_ = Buffer(quantile_bins, inputs());
   ramp_gains_ = Buffer(quantile_bins, inputs());
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    std::vector<float>& sorted = columns[i];
-    std::ranges::sort(sorted);
+  for (std::size_t i = 0; i < inputs(); ++i) {
     const auto knot = [&](std::size_t k) {
-      return sorted[k * (sorted.size() - 1) / quantile_bins];
+      return sorted.values[k * (sorted.known[i] - 1) / quantile_bins][i];
     };
-    for (std::size_t k = 0; k < quantile_bins && !sorted.empty(); ++k) {
+    for (std::size_t k = 0; k < quantile_bins && sorted.known[i] > 0; ++k) {
       ramp_starts_[k][i] = knot(k);
       ramp_gains_[k][i] = inverse_or_zero(static_cast<double>(knot(k + 1)) - knot(k));
     }
   }
+  kernels::round_to_bfloat(ramp_gains_);  // for the size of the model file
 }
 
 void Scaler::fit_moments(const Matrix& values, std::span<const std::size_t> rows, Moments moments) {
   const std::size_t width = inputs() * (scale_ == Scale::bins ? quantile_bins : 1);
   std::vector<Fences> fences(width);
   if (moments == Moments::robust && scale_ == Scale::z_scores) {
-    std::vector<std::vector<float>> columns = sample_columns(values, rows, rows_for_fences);
-    std::ranges::transform(columns, fences.begin(), fences_of);
+    const SortedColumns sorted = sorted_sample(values, rows, rows_for_fences);
+    for (std::size_t i = 0; i < width; ++i)
+      fences[i] = fences_of(sorted.values, i, sorted.known[i]);
   }
   // Sums about a column's first value are exactly 0 for a constant column.
   std::vector<double> origins(width), counts(width), sums(width), squares(width);

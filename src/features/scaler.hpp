@@ -65,10 +65,14 @@ class Scaler {
   void fit_ramps(const Matrix& values, std::span<const std::size_t> rows);
   void fit_moments(const Matrix& values, std::span<const std::size_t> rows, Moments moments);
   void fit_magnitudes(const Matrix& values, std::span<const std::size_t> rows);
-  /// Each input's known values, in at most `most` of the rows.
-  [[nodiscard]] std::vector<std::vector<float>> sample_columns(const Matrix& values,
-                                                               std::span<const std::size_t> rows,
-                                                               std::size_t most) const;
+
+  struct SortedColumns {
+    Buffer values;
+    std::vector<std::size_t> known;  // how many of each column's are not missing
+  };
+  /// The inputs of at most `most` of the rows.
+  [[nodiscard]] SortedColumns sorted_sample(const Matrix& values, std::span<const std::size_t> rows,
+                                            std::size_t most) const;
 
   Scale scale_ = Scale::z_scores;
   std::size_t width_ = 0;

@@ -16,6 +16,10 @@ namespace {
 using experts::Problem;
 
 constexpr std::size_t no_view = SIZE_MAX;
+// A race is decided by at least this many held-out rows, and this much gain on them. So rivals on
+// a small cohort or a weak view all run to the end.
+constexpr std::size_t least_race_rows = 200;
+constexpr double least_race_gain = 100;
 
 // Writes one fold's rows of `outputs` and `trust`, which no other task touches.
 void predict_fold(const Problem& problem, const HeldOutRows& held_out, std::size_t fold,
@@ -114,7 +118,102 @@ void assess(const Problem& problem, const HeldOutRows& held_out, Candidate& cand
   }
 }
 
+class Race {
+ public:
+  Race(const Problem& problem, const HeldOutRows& held_out, const std::vector<experts::Plan>& plans)
+      : problem_(problem),
+        held_out_(held_out),
+        candidates_(plans.size()),
+        fits_(plans.size() * held_out.folds.size()) {
+    for (std::size_t p = 0; p < plans.size(); ++p) {
+      candidates_[p].plan = plans[p];
+      candidates_[p].expert.is_view = false;
+      candidates_[p].opinions = Buffer(held_out.rows.size(), problem.outputs());
+      candidates_[p].trust.resize(held_out.rows.size());
+    }
+  }
+
+  [[nodiscard]] double cost(std::size_t p) const {
+    return candidates_[p].plan.kind->cost(problem_, candidates_[p].plan);
+  }
+
+  // Trains the unbeaten on the folds from `first` to before `end`.
+  void train(std::size_t first, std::size_t end, ThreadPool& workers, Monitor& monitor) {
+    workers.run(candidates_.size() * (end - first), [&](std::size_t task, std::size_t) {
+      const std::size_t p = task / (end - first);
+      if (candidates_[p].is_beaten) return monitor.advance(cost(p));
+      train_one(p, first + task % (end - first), monitor);
+    });
+  }
+
+  void drop_losers(std::size_t rows_seen, ThreadPool& workers) {
+    std::vector<double> gains(candidates_.size());
+    workers.run(gains.size(), [&](auto p, auto) { gains[p] = assessed(p, candidates_[p]).gain; });
+    const double to_all_rows =
+        static_cast<double>(held_out_.rows.size()) / static_cast<double>(rows_seen);
+    for (std::size_t first = 0, end = 0; first < gains.size(); first = end) {
+      std::size_t best = first;
+      for (; end < gains.size() && are_rivals(plan(first), plan(end)); ++end) {
+        if (displaces(plan(end), to_all_rows * gains[end], plan(best), to_all_rows * gains[best]))
+          best = end;
+      }
+      if (gains[best] < least_race_gain) continue;
+      for (std::size_t p = first; p < end; ++p) candidates_[p].is_beaten = p != best;
+    }
+  }
+
+  [[nodiscard]] std::vector<Candidate> finish(ThreadPool& workers) {
+    workers.run(candidates_.size(),
+                [&](auto p, auto) { candidates_[p] = assessed(p, std::move(candidates_[p])); });
+    return std::move(candidates_);
+  }
+
+ private:
+  [[nodiscard]] const experts::Plan& plan(std::size_t p) const { return candidates_[p].plan; }
+
+  void train_one(std::size_t p, std::size_t fold, Monitor& monitor) {
+    const Rows rows =
+        dataset::rows_in_any(problem_.data.tables, plan(p).tables, held_out_.folds[fold].train);
+    if (rows.empty()) return;
+    const Random random = Random(problem_.seed)
+                              .fork(plan(p).tables.front())
+                              .fork(static_cast<std::uint64_t>(plan(p).scale))
+                              .fork(fold);
+    const experts::Fitted& fit = fits_[p * held_out_.folds.size() + fold].emplace(
+        plan(p).kind->fit(problem_, plan(p), rows, random, {monitor, cost(p)}));
+    predict_fold(problem_, held_out_, fold, {{fit.member}}, no_view, candidates_[p].opinions,
+                 candidates_[p].trust);
+  }
+
+  // With the members that it has so far.
+  [[nodiscard]] Candidate assessed(std::size_t p, Candidate candidate) const {
+    for (std::size_t fold = 0; fold < held_out_.folds.size(); ++fold) {
+      const std::optional<experts::Fitted>& fit = fits_[p * held_out_.folds.size() + fold];
+      if (!fit) continue;
+      candidate.expert.members.push_back(fit->member);
+      candidate.member_folds.push_back(fold);
+      candidate.curve = {candidate.plan.name, fit->curve};
+    }
+    if (!candidate.is_beaten) assess(problem_, held_out_, candidate);
+    return candidate;
+  }
+
+  const Problem& problem_;
+  const HeldOutRows& held_out_;
+  std::vector<Candidate> candidates_;
+  std::vector<std::optional<experts::Fitted>> fits_;  // by plan, and then by fold
+};
+
 }  // namespace
+
+bool are_rivals(const experts::Plan& one, const experts::Plan& other) {
+  return one.name == other.name && one.tables == other.tables;
+}
+
+bool displaces(const experts::Plan& plan, double gain, const experts::Plan& earlier,
+               double earlier_gain) {
+  return gain > earlier_gain + (plan.kind == earlier.kind ? 0 : 3 * std::sqrt(earlier_gain));
+}
 
 std::optional<experts::Expert> Candidate::of_fold(std::size_t fold) const {
   const auto at = std::ranges::find(member_folds, fold);
@@ -131,45 +230,21 @@ std::vector<Candidate> try_plans(const Problem& problem, const HeldOutRows& held
                                  const std::string& stage) {
   if (plans.empty()) return {};
   const std::size_t folds = held_out.folds.size();
-  std::vector<Candidate> candidates(plans.size());
+  Race race(problem, held_out, plans);
   double total_cost = 0;
-  for (std::size_t p = 0; p < plans.size(); ++p) {
-    candidates[p].plan = plans[p];
-    candidates[p].expert.is_view = false;
-    candidates[p].opinions = Buffer(held_out.rows.size(), problem.outputs());
-    candidates[p].trust.resize(held_out.rows.size());
-    total_cost += static_cast<double>(folds) * plans[p].kind->cost(problem, plans[p]);
+  for (std::size_t p = 0; p < plans.size(); ++p) total_cost += race.cost(p);
+  Monitor monitor(run, stage, total_cost * static_cast<double>(folds));
+  ThreadPool workers(std::min(thread_count(run), plans.size() * folds), &monitor);
+  std::size_t heats = 1;  // the folds that all rivals train on
+  while (heats < folds && held_out.fold_starts[heats] < least_race_rows) ++heats;
+  if (!problem.uses("racing") || std::ranges::adjacent_find(plans, are_rivals) == plans.end())
+    heats = folds;
+  race.train(0, heats, workers, monitor);
+  if (heats < folds) {
+    race.drop_losers(held_out.fold_starts[heats], workers);
+    race.train(heats, folds, workers, monitor);
   }
-  std::vector<std::optional<experts::Fitted>> fits(plans.size() * folds);
-  Monitor monitor(run, stage, total_cost);
-  ThreadPool workers(std::min(thread_count(run), fits.size()), &monitor);
-  workers.run(fits.size(), [&](std::size_t task, std::size_t) {
-    Candidate& candidate = candidates[task / folds];
-    const experts::Plan& plan = candidate.plan;
-    const std::size_t fold = task % folds;
-    const Rows rows =
-        dataset::rows_in_any(problem.data.tables, plan.tables, held_out.folds[fold].train);
-    if (rows.empty()) return;
-    const Random random = Random(problem.seed)
-                              .fork(plan.tables.front())
-                              .fork(static_cast<std::uint64_t>(plan.scale))
-                              .fork(fold);
-    fits[task] =
-        plan.kind->fit(problem, plan, rows, random, {monitor, plan.kind->cost(problem, plan)});
-    predict_fold(problem, held_out, fold, {{fits[task]->member}}, no_view, candidate.opinions,
-                 candidate.trust);
-  });
-  workers.run(plans.size(), [&](std::size_t p, std::size_t) {
-    for (std::size_t fold = 0; fold < folds; ++fold) {
-      std::optional<experts::Fitted>& fit = fits[p * folds + fold];
-      if (!fit) continue;
-      candidates[p].expert.members.push_back(std::move(fit->member));
-      candidates[p].member_folds.push_back(fold);
-      candidates[p].curve = {plans[p].name, std::move(fit->curve)};
-    }
-    assess(problem, held_out, candidates[p]);
-  });
-  return candidates;
+  return race.finish(workers);
 }
 
 double need_for_view(const Problem& problem, const HeldOutRows& held_out,

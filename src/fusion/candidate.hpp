@@ -22,12 +22,22 @@ struct Candidate {
   std::optional<double> score;
   /// The log-likelihood of the held-out outcomes over that of the prior, at the best sharpness.
   double gain = 0;
+  bool is_beaten = false;  ///< By a rival on the first folds, so that it trained on no more.
 
   /// The expert with that fold's member alone, if it has one.
   [[nodiscard]] std::optional<experts::Expert> of_fold(std::size_t fold) const;
 };
 
-/// Trains every plan on every fold, all in parallel.
+/// Whether two plans compete for one place. Such plans are neighbours in any list.
+[[nodiscard]] bool are_rivals(const experts::Plan& one, const experts::Plan& other);
+
+/// Whether `plan` takes the place of an earlier rival. The first kind is the usual winner, so
+/// another must lead by more than luck would give it.
+[[nodiscard]] bool displaces(const experts::Plan& plan, double gain, const experts::Plan& earlier,
+                             double earlier_gain);
+
+/// Trains the plans on the folds, in parallel. Rivals race: once the first folds have shown enough
+/// to choose by, only the best goes on.
 [[nodiscard]] std::vector<Candidate> try_plans(const experts::Problem& problem,
                                                const HeldOutRows& held_out,
                                                const std::vector<experts::Plan>& plans,

@@ -130,17 +130,26 @@ std::vector<float> weigh(const Problem& problem, const Voters& voters, const Out
   return std::ranges::count(voting, false) == 0 ? weights : fit_weights(votes, voting);
 }
 
-experts::Expert final_expert(const Problem& problem, const Candidate& candidate, const Run& run) {
-  experts::Expert expert = candidate.expert;
-  const experts::Plan& plan = candidate.plan;
-  if (!plan.kind->refits()) return expert;
-  Monitor monitor(run, "training on all rows", 1);
-  const Rows rows = dataset::rows_in_any(problem.data.tables, plan.tables, problem.labelled);
-  ThreadPool(1).run(1, [&](std::size_t, std::size_t) {
-    expert.members = {
-        plan.kind->fit(problem, plan, rows, Random(problem.seed), {monitor, 1}).member};
+// Replaces the members of the folds by one of all rows, in each expert whose kind wants that.
+void refit(const Problem& problem, const std::vector<experts::Plan>& plans,
+           std::span<experts::Expert> experts, const Run& run) {
+  const auto cost = [&](const experts::Plan& plan) {
+    return plan.kind->refits(problem) ? plan.kind->cost(problem, plan) : 0;
+  };
+  double total_cost = 0;
+  for (const experts::Plan& plan : plans) total_cost += cost(plan);
+  if (total_cost == 0) return;
+  Monitor monitor(run, "training on all rows", total_cost);
+  ThreadPool workers(std::min(thread_count(run), plans.size()), &monitor);
+  workers.run(plans.size(), [&](std::size_t task, std::size_t) {
+    const std::size_t e = plans.size() - 1 - task;  // the joined ones take longest
+    const experts::Plan& plan = plans[e];
+    if (!plan.kind->refits(problem)) return;
+    const Rows rows = dataset::rows_in_any(problem.data.tables, plan.tables, problem.labelled);
+    const Random random = Random(problem.seed).fork(4).fork(e);
+    experts[e].members = {
+        plan.kind->fit(problem, plan, rows, random, {monitor, cost(plan)}).member};
   });
-  return expert;
 }
 
 // A view that trees speak for still shows how its network trained.
@@ -179,6 +188,7 @@ CrossFit cross_fit(const Problem& problem, const Trials& trials, const Run& run)
     seat_members(voters, weights, fold, fit.folds[fold]);
     fit.folds[fold].compensation = fit.ensemble.compensation;
   }
+  std::vector<experts::Plan> plans;  // of the final experts
   const float total_weight = kernels::sum(weights);
   for (const Candidate* candidate : winners) {
     const auto voter = std::ranges::find(voters, candidate);
@@ -186,9 +196,11 @@ CrossFit cross_fit(const Problem& problem, const Trials& trials, const Run& run)
     fit.sources.push_back({candidate->plan.name, candidate->expert.is_view, candidate->score,
                            weight > 0 ? weight / total_weight : 0});
     if (const TrainingCurve* curve = curve_of(*candidate, trials)) fit.curves.push_back(*curve);
-    if (weight > 0)
-      fit.ensemble.experts.emplace_back(final_expert(problem, *candidate, run)).weight = weight;
+    if (weight == 0) continue;
+    fit.ensemble.experts.emplace_back(candidate->expert).weight = weight;
+    plans.push_back(candidate->plan);
   }
+  refit(problem, plans, fit.ensemble.experts, run);
   return fit;
 }
 

@@ -63,16 +63,13 @@ std::vector<const Candidate*> Trials::winners(const Problem& problem) const {
   std::vector<const Candidate*> best;
   for (const Candidate& candidate : candidates) {
     const Plan& plan = candidate.plan;
-    const bool is_rival = !best.empty() && best.back()->plan.name == plan.name &&
-                          best.back()->plan.tables == plan.tables;
-    if (!is_rival) {
+    if (candidate.is_beaten) continue;
+    if (best.empty() || !are_rivals(best.back()->plan, plan)) {
       if (candidate.expert.is_view || problem.uses(plan.name)) best.push_back(&candidate);
       continue;
     }
-    // The first kind is the usual winner, so another must lead by more than luck would give it.
-    const double lead = plan.kind == best.back()->plan.kind ? 0 : 3 * std::sqrt(best.back()->gain);
-    if (candidate.gain > best.back()->gain + lead && problem.uses(plan.kind->name()) &&
-        problem.uses(features::name_of(plan.scale))) {
+    if (displaces(plan, candidate.gain, best.back()->plan, best.back()->gain) &&
+        problem.uses(plan.kind->name()) && problem.uses(features::name_of(plan.scale))) {
       best.back() = &candidate;
     }
   }

@@ -36,6 +36,29 @@ void sum_of_ramps(const float* x, ConstBlock starts, ConstBlock gains, float* ou
   return std::accumulate(values.begin(), values.end(), 0.0F);
 }
 
+/// One row x against several points y. The arrays are padded.
+struct Distances {
+  std::span<const float> dots;  ///< x · y
+  const float* squares;         ///< |y|²
+  float square;                 ///< |x|²
+};
+
+/// With e = −gain · |x − y|², adds share · exp(e) / 2 to `values` and share · e to `exponents`.
+void add_gaussians(Distances distances, float gain, float share, float* values, float* exponents);
+
+/// Σ xⱼ² of each row.
+void squared_lengths(ConstBlock x, std::span<float> out);
+
+/// Each row of `out` is in proportion to weightⱼ · exp(scoreⱼ), and sums to `total`. `weights` is
+/// padded with zeros. `out` may be `scores`.
+void softmax(ConstBlock scores, const float* weights, float total, Block out);
+
+/// Adds `amount`, which is padded, to each of the `rows` of `x`.
+void add_to_rows(Block x, std::span<const std::uint32_t> rows, const float* amount);
+
+/// Writes the positions of the values that are neither zero nor NaN, and returns their number.
+[[nodiscard]] std::size_t find_nonzeros(std::span<const float> values, std::uint32_t* positions);
+
 /// y += factor · x, for any length.
 void add_scaled(std::span<float> y, float factor, std::span<const float> x);
 

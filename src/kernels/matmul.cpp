@@ -98,13 +98,13 @@ HWY_INLINE void tiles_across(const Left& a, const ConstBlock& b, std::size_t row
   for (; col + Vectors * lanes <= end; col += Vectors * lanes) {
     tile<Rows, Vectors>(a, b, row, col, sink);
   }
-  if constexpr (Vectors * lanes > line) tiles_across<Rows, Vectors / 2>(a, b, row, col, end, sink);
+  if constexpr (Vectors > 1) tiles_across<Rows, Vectors / 2>(a, b, row, col, end, sink);
 }
 
 template <class Sink>
 void product(const Left& a, std::size_t rows, const ConstBlock& b, std::size_t strip_width,
              const Sink& sink) {
-  const std::size_t cols = padded(b.cols);
+  const std::size_t cols = (b.cols + lanes - 1) / lanes * lanes;
   for (std::size_t col = 0; col < cols; col += strip_width) {
     const std::size_t end = std::min(col + strip_width, cols);
     std::size_t row = 0;

@@ -1,8 +1,31 @@
 #include "nn/network.hpp"
 
+#include <algorithm>
+
+#include "base/limits.hpp"
+#include "base/rows.hpp"
 #include "kernels/bfloat.hpp"
+#include "linalg/points.hpp"
 
 namespace manyview::nn {
+namespace {
+
+Buffer with_zeros(const store::Reader& layer, std::size_t inputs) {
+  const Buffer kept = layer.tensor("weights");
+  const std::vector<std::int32_t> positions = layer.integers("inputs");
+  layer.require(positions.size() == kept.rows(), "inputs");
+  require_memory(4.0 * static_cast<double>(inputs) * static_cast<double>(kept.all().stride),
+                 "opening this model");
+  Buffer weights(inputs, kept.cols());
+  for (std::size_t i = 0; i < kept.rows(); ++i) {
+    const auto input = static_cast<std::size_t>(positions[i]);
+    layer.require(input < inputs, "inputs");
+    std::ranges::copy(kept.row(i), weights[input]);
+  }
+  return weights;
+}
+
+}  // namespace
 
 void multiply(const features::Batch& input, ConstBlock weights, Block out, kernels::Finish finish) {
   if (input.is_sparse) {
@@ -12,9 +35,9 @@ void multiply(const features::Batch& input, ConstBlock weights, Block out, kerne
   }
 }
 
-void Network::halve_first_layer() {
+void Network::halve_first_layer(bool is_sparse) {
   kernels::round_to_bfloat(layers.front().weights);
-  paired = kernels::pair_rows(layers.front().weights);
+  if (!is_sparse) paired = kernels::pair_rows(layers.front().weights);
 }
 
 Block Network::apply(const features::Batch& input, Workspace& workspace) const {
@@ -36,7 +59,17 @@ Block Network::apply(const features::Batch& input, Workspace& workspace) const {
 }
 
 void save(const Layer& layer, const store::Writer& out) {
-  out.tensor("weights", layer.weights);
+  Rows kept = row_range(0, layer.weights.rows());
+  std::erase_if(kept, [&](std::size_t input) {
+    return std::ranges::all_of(layer.weights.row(input), [](float weight) { return weight == 0; });
+  });
+  if (kept.empty() || kept.size() == layer.weights.rows()) {
+    out.tensor("weights", layer.weights);
+  } else {
+    out.tensor("weights", linalg::copy_rows(layer.weights, kept));
+    out.integers("inputs", std::vector<std::int32_t>(kept.begin(), kept.end()));
+    out.count("omits_zeros", 1);
+  }
   out.tensor("bias", layer.bias);
 }
 
@@ -44,7 +77,7 @@ void save(const Network& network, const store::Writer& out) { out.list("layer", 
 
 Network Network::load(const store::Reader& in, std::size_t inputs, std::size_t outputs) {
   Network network{in.list("layer", [&](const store::Reader& layer) {
-    Buffer weights = layer.tensor("weights");
+    Buffer weights = layer.has("omits_zeros") ? with_zeros(layer, inputs) : layer.tensor("weights");
     layer.require(weights.rows() == inputs, "weights");
     inputs = weights.cols();
     return Layer{std::move(weights), layer.tensor("bias", 1, inputs)};

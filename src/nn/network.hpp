@@ -23,8 +23,9 @@ struct Network {
 
   [[nodiscard]] std::size_t outputs() const { return layers.back().weights.cols(); }
 
-  /// Rounds the first layer's weights so that they fit in `paired`, which speeds up a lone row.
-  void halve_first_layer();
+  /// Rounds the first layer's weights to half their size in a file. For dense inputs they then fit
+  /// in `paired`, which speeds up a lone row.
+  void halve_first_layer(bool is_sparse);
 
   /// The result lies in `workspace`, which allocates only to grow.
   [[nodiscard]] Block apply(const features::Batch& input, Workspace& workspace) const;

@@ -10,8 +10,14 @@
 // the command line and Python all follow from these lists.
 namespace manyview::options {
 
+struct ClassifierSize {
+  std::size_t rows = 1;
+  std::size_t classes = 2;
+  std::size_t columns = 0;  ///< Of a view, on average.
+};
+
 /// The defaults are those of the struct's preset, for this many training rows.
-[[nodiscard]] List list(ClassifierOptions& options, std::size_t rows = 1);
+[[nodiscard]] List list(ClassifierOptions& options, ClassifierSize size = {});
 [[nodiscard]] List list(OutcomeOptions& options, std::size_t rows = 1);
 [[nodiscard]] List list(EmbedderOptions& options, std::size_t rows = 1);
 
@@ -21,9 +27,9 @@ namespace manyview::options {
 [[nodiscard]] List list(AuditOptions& options);
 
 /// A copy with its preset's values filled in. Refuses an option that is out of range.
-template <class Options, class... Rows>
-Options completed(Options options, Rows... rows) {
-  complete(list(options, rows...));
+template <class Options, class... Sizes>
+Options completed(Options options, Sizes... sizes) {
+  complete(list(options, sizes...));
   return options;
 }
 

@@ -71,6 +71,7 @@ void from_version_1(Archive& archive) {
 
 void migrate(Archive& archive) {
   if (archive.version < 2) from_version_1(archive);
+  // Version 3 only adds a shorter way to store a layer.
   archive.version = format_version;
 }
 

@@ -59,7 +59,10 @@ kernels::Function evidence_function(Activation activation) {
 }
 
 ClassLink::ClassLink(Activation activation, std::vector<float> prior)
-    : evidence_function_(evidence_function(activation)), prior_(std::move(prior)) {
+    : evidence_function_(evidence_function(activation)),
+      prior_(std::move(prior)),
+      padded_prior_(1, prior_.size()) {
+  std::ranges::copy(prior_, padded_prior_[0]);
   for (const float share : prior_) log_prior_.push_back(std::log(share));
 }
 
@@ -137,16 +140,7 @@ void ClassLink::to_probabilities(std::span<float> pooled, float sharpness) const
 }
 
 void ClassLink::to_probabilities(ConstBlock scores, Block out, float total) const {
-  for (std::size_t i = 0; i < scores.rows; ++i) {
-    const float top = std::ranges::max(scores.row(i));
-    for (std::size_t k = 0; k < scores.cols; ++k) out[i][k] = scores[i][k] - top;
-  }
-  kernels::apply(kernels::Function::exp, out.top(scores.rows), out);
-  for (std::size_t i = 0; i < scores.rows; ++i) {
-    for (std::size_t k = 0; k < scores.cols; ++k) out[i][k] *= prior_[k];
-    const float factor = total / sum(out.row(i));
-    for (float& p : out.row(i)) p *= factor;
-  }
+  kernels::softmax(scores, padded_prior_[0], total, out);
 }
 
 float ClassLink::agreement(std::span<const float> one, std::span<const float> other) const {

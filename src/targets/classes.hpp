@@ -41,6 +41,7 @@ class ClassLink final : public Link {
  private:
   kernels::Function evidence_function_;
   std::vector<float> prior_;
+  Buffer padded_prior_;
   std::vector<float> log_prior_;
   float floor_ = 0.02F;
   float score_evidence_ = 200;  // for each class

@@ -1,28 +1,22 @@
 """A model of each kind and format version still opens, and answers as when it was saved."""
 
 import platform
+import runpy
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-MODELS = sorted(Path(__file__).parents[1].glob("fixtures/*/*.model"))
-CALLS = {
-    "classifier": "predict",
-    "regressor": "predict",
-    "survival": "predict --times 5,20",
-    "batches": "cluster --batch batches.csv --model",
-    "embedder": "embed --model",
-    "specific": "embed --representation s --model",
-    "clusterer": "cluster --model",
-}
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+MODELS = sorted(FIXTURES.glob("*/*.model"))
+CALLS = runpy.run_path(str(FIXTURES / "make.py"))["CALLS"]
 ANSWERS = [
     (model, answers) for model in MODELS for answers in model.parent.glob(f"{model.stem}.*.csv")
 ]
 
 
 def test_every_model_has_its_answers():
-    assert len({model for model, _ in ANSWERS}) == len(MODELS) >= 15
+    assert len({model for model, _ in ANSWERS}) == len(MODELS) >= 27
 
 
 @pytest.mark.parametrize(("model", "answers"), ANSWERS, ids=lambda path: path.name)

@@ -119,5 +119,68 @@ TEST(HiddenUnits, NormaliseRectifyAndDrop) {
   });
 }
 
+TEST(Elementwise, RowKernelsMatchPlainLoopsWhateverThePaddingHolds) {
+  on_each_target([] {
+    for (const std::size_t cols : {1, 3, 16, 21}) {
+      Random random(cols);
+      Buffer x = noise(5, cols, random, 20), weights(1, cols), out(5, cols);
+      for (std::size_t i = 0; i < x.rows(); ++i)
+        std::fill(x[i] + cols, x[i] + kernels::padded(cols), NAN);
+      for (float& weight : weights.row(0)) weight = 0.1F + random.uniform();
+
+      kernels::softmax(x, weights[0], 3, out);
+      expect_cells(out, 1e-5, [&](auto i, auto j) {
+        double total = 0;
+        for (std::size_t k = 0; k < cols; ++k) total += weights[0][k] * std::exp(double{x[i][k]});
+        return 3 * weights[0][j] * std::exp(double{x[i][j]}) / total;
+      });
+
+      Buffer lengths(1, x.rows());
+      kernels::squared_lengths(x, lengths.row(0));
+      expect_cells(lengths, 1e-5,
+                   [&](auto, auto i) { return std::inner_product(x[i], x[i] + cols, x[i], 0.0); });
+
+      out = x;
+      kernels::add_to_rows(out, std::array<std::uint32_t, 2>{3, 1}, weights[0]);
+      expect_cells(out, 0,
+                   [&](auto i, auto j) { return x[i][j] + (i % 2 == 1 ? weights[0][j] : 0); });
+    }
+  });
+}
+
+TEST(Elementwise, FindsNonZerosAtAnyLength) {
+  on_each_target([] {
+    Random random(3);
+    for (const std::size_t size : {0, 5, 32, 33, 157}) {
+      std::vector<float> values(size);
+      std::vector<std::uint32_t> plain, found(size);
+      for (std::uint32_t i = 0; i < size; ++i) {
+        values[i] = std::array{0.0F, -0.0F, NAN, -2.0F, 1e-20F}[random.below(5)];
+        if (values[i] < 0 || values[i] > 0) plain.push_back(i);
+      }
+      found.resize(kernels::find_nonzeros(values, found.data()));
+      EXPECT_EQ(found, plain);
+    }
+  });
+}
+
+TEST(Elementwise, GaussiansFollowFromDotProducts) {
+  on_each_target([] {
+    Random random(2);
+    const Buffer points = noise(1, 21, random), before = noise(2, 21, random);
+    Buffer terms(2, 21), after = before;
+    constexpr float x = 0.7F;
+    for (std::size_t j = 0; j < points.cols(); ++j) {
+      terms[0][j] = x * points[0][j];
+      terms[1][j] = points[0][j] * points[0][j];
+    }
+    kernels::add_gaussians({terms.row(0), terms[1], x * x}, 0.3F, 0.5F, after[0], after[1]);
+    expect_cells(after, 1e-5, [&](auto i, auto j) {
+      const double exponent = -0.3 * std::pow(x - points[0][j], 2);
+      return before[i][j] + 0.5 * (i == 0 ? std::exp(exponent) / 2 : exponent);
+    });
+  });
+}
+
 }  // namespace
 }  // namespace manyview::testing

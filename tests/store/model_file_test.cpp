@@ -87,6 +87,34 @@ TEST(ModelFile, PredictionUsesTheConstantsOfTheFile) {
   }
 }
 
+TEST(ModelFile, ASparseColumnThatTrainingNeverSawTakesNoSpace) {
+  const auto words = [](std::size_t width) {
+    std::vector<std::size_t> starts = {0};
+    std::vector<std::uint32_t> columns;
+    for (std::uint32_t row = 0; row < 90; ++row) {
+      columns.insert(columns.end(), {row % 3, 3 + row % 20, 30 + row % 7});
+      starts.push_back(columns.size());
+    }
+    return Views{
+        {"words", Matrix::sparse(width, starts, columns, std::vector(columns.size(), 1.0F))}};
+  };
+  const Views wide = words(20'000);
+  const Classifier model = Classifier::train(wide, planted_labels(90));
+  const std::string bytes = to_bytes(model);
+  EXPECT_LT(bytes.size(), 20'000U * 64 * 2) << "the size of one network's first layer";
+  const Predictions before = model.predict(wide);
+  const Predictions after = std::get<Classifier>(from_bytes(bytes)).predict(wide);
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    EXPECT_EQ(after[i].label, i % 3);
+    EXPECT_EQ(after[i].confidence, before[i].confidence);
+  }
+
+  store::Archive archive = store::decode(bytes);
+  store::Tensor& inputs = archive.tensors.at("expert.0.member.0.layer.0.inputs");
+  inputs = store::Tensor::of(std::vector<std::int32_t>(inputs.cols, 20'000));
+  expect_refused([&] { return from_bytes(store::encode(archive)); }, {"inputs"});
+}
+
 TEST(ModelFile, NeverHoldsNaN) {
   store::Archive archive;
   EXPECT_THROW(store::Writer(archive).floats("weights", std::vector{1.0F, NAN}), Error);
