@@ -1,7 +1,9 @@
 #include "analysis.hpp"
 
+#include <nanobind/stl/function.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
@@ -15,6 +17,7 @@
 namespace manyview::python {
 namespace {
 
+using validation::JobResult;
 using validation::Study;
 using validation::Task;
 
@@ -48,9 +51,45 @@ nb::dict held_out(const Study& study) {
 
 template <class Outcomes, class Subject>
 Study study_of(const Views& views, const Outcomes& outcomes, const Subject& subject,
-               const EvaluationOptions& options, const Run& run, const Labels& groups) {
+               const EvaluationOptions& options, const Run& run, const Labels& groups,
+               const validation::FetchJob& fetch) {
   return validation::study(validation::cohort_of(views, outcomes, subject, groups), options, run,
-                           validation::Illustrate::yes);
+                           validation::Illustrate::yes, fetch);
+}
+
+template <class Outcomes, class Options>
+JobResult job_of(const Views& views, const Outcomes& outcomes, const Options& model,
+                 const EvaluationOptions& options, const Run& run, const Labels& groups,
+                 std::size_t job) {
+  return validation::run_job(validation::cohort_of(views, outcomes, model, groups), options, run,
+                             job);
+}
+
+// Given a job's number in place of `fetch`, the same function does that job alone.
+template <class Outcomes, class Options, class Model>
+void bind_study(nb::module_& m, const char* name) {
+  using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+  const auto define = [&](auto function) {
+    m.def(name, function, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+          nb::arg().none(), WithoutGil());
+  };
+  define(&study_of<Outcomes, Options>);
+  define(&study_of<Outcomes, Model>);
+  m.def(name, &job_of<Outcomes, Options>, WithoutGil());
+}
+
+void bind_job_result(nb::module_& m) {
+  using State = std::tuple<nb::bytes, std::optional<double>, Labels, std::string>;
+  nb::class_<JobResult>(m, "JobResult")
+      .def("__getstate__",
+           [](const JobResult& self) {
+             return State{nb::bytes(self.model.data(), self.model.size()), self.score,
+                          self.warnings, self.refusal};
+           })
+      .def("__setstate__", [](JobResult* self, const State& state) {
+        const auto& [model, score, warnings, refusal] = state;
+        new (self) JobResult{{model.c_str(), model.size()}, score, warnings, refusal};
+      });
 }
 
 nb::tuple explained(const std::string& settings, const auto& work) {
@@ -127,19 +166,16 @@ nb::tuple audit_cohort(const Views& views, const Labels& labels, const Labels& b
 }  // namespace
 
 void bind_analysis(nb::module_& m) {
-  using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
   nb::class_<Study>(m, "Study")
       .def_ro("view_names", &Study::view_names)
       .def("held_out", &held_out)
       .def("present", [](const Study& study, const std::string& settings, const Labels& ids) {
         return presented(validation::json_of(study), report::report_of(study, settings, ids));
       });
-  m.def("study_classes", &study_of<Labels, ClassifierOptions>, WithoutGil());
-  m.def("study_classes", &study_of<Labels, Classifier>, WithoutGil());
-  m.def("study_values", &study_of<std::vector<double>, OutcomeOptions>, WithoutGil());
-  m.def("study_values", &study_of<std::vector<double>, Regressor>, WithoutGil());
-  m.def("study_survival", &study_of<std::vector<FollowUp>, OutcomeOptions>, WithoutGil());
-  m.def("study_survival", &study_of<std::vector<FollowUp>, SurvivalModel>, WithoutGil());
+  bind_job_result(m);
+  bind_study<Labels, ClassifierOptions, Classifier>(m, "study_classes");
+  bind_study<std::vector<double>, OutcomeOptions, Regressor>(m, "study_values");
+  bind_study<std::vector<FollowUp>, OutcomeOptions, SurvivalModel>(m, "study_survival");
   m.def("evaluate_clusterer", &judge_clusterer);
   m.def("explain_clusters", &explain_clusters);
   m.def("explain_outcomes", &explain_outcomes<Regressor>);

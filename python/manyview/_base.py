@@ -18,7 +18,14 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from manyview import _columns, _core
 from manyview._anndata import cell_names, is_anndata, is_mudata
 from manyview._run import running
-from manyview._samples import Samples, join, separate_views, side_by_side
+from manyview._samples import (
+    Samples,
+    are_float_matrices,
+    join,
+    of_matrices,
+    separate_views,
+    side_by_side,
+)
 from manyview._sparse import SparseView
 from manyview._table import to_array, to_plain
 
@@ -65,8 +72,10 @@ class MultiViewEstimator(BaseEstimator):
         if training:
             for fitted in ("_model", "n_features_in_", "feature_names_in_"):
                 self.__dict__.pop(fitted, None)
-        else:
+        elif not self.__sklearn_is_fitted__():
             check_is_fitted(self)
+        elif are_float_matrices(X):  # nothing to join or convert, which matters for a lone row
+            return of_matrices(X)
         known = [] if training else self._known_views()
         is_one = (is_anndata(X) and not is_mudata(X)) or isinstance(X, SparseView)
         if is_one and self.views is not None and self._is_whole(X, training):

@@ -214,6 +214,11 @@ class Study:
     def held_out(self) -> dict[str, NDArray[Any]]: ...
     def present(self, settings: str, ids: _Texts, /) -> _Presented: ...
 
+class JobResult: ...
+
+# Given a job's number as its last argument, each of these does that job alone.
+_Jobs = Callable[[int, int], JobResult] | int | None
+
 def study_classes(
     views: _Views,
     labels: _Texts,
@@ -221,8 +226,9 @@ def study_classes(
     options: EvaluationOptions,
     run: Run,
     groups: _Texts,
+    jobs: _Jobs,
     /,
-) -> Study: ...
+) -> Study | JobResult: ...
 def study_values(
     views: _Views,
     values: Sequence[float],
@@ -230,8 +236,9 @@ def study_values(
     options: EvaluationOptions,
     run: Run,
     groups: _Texts,
+    jobs: _Jobs,
     /,
-) -> Study: ...
+) -> Study | JobResult: ...
 def study_survival(
     views: _Views,
     follow_ups: Sequence[FollowUp],
@@ -239,8 +246,9 @@ def study_survival(
     options: EvaluationOptions,
     run: Run,
     groups: _Texts,
+    jobs: _Jobs,
     /,
-) -> Study: ...
+) -> Study | JobResult: ...
 def evaluate_clusterer(
     views: _Views,
     labels: _Texts,

@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from joblib import effective_n_jobs
 from sklearn.base import clone
 from sklearn.model_selection import check_cv
 
@@ -18,12 +21,34 @@ from manyview._clustering import BottleneckClustering
 from manyview._parameters import DEFAULT_COVERAGE
 from manyview._regressor import EvidentialRegressor
 from manyview._result import Result
+from manyview._run import running
 from manyview._samples import Samples
+from manyview._spread import Spread
 from manyview._survival import EvidentialSurvival, follow_ups
 from manyview._text import to_texts
 
 Supervised = EvidentialClassifier | EvidentialRegressor | EvidentialSurvival
 KINDS = "EvidentialClassifier, EvidentialRegressor, EvidentialSurvival or BottleneckClustering"
+
+_Splits = list[tuple[list[int], list[int]]]
+
+
+@dataclass
+class _Design:
+    """How a model of an outcome is tested, in a form that can travel to a worker."""
+
+    parameters: dict[str, Any]
+    retrain: bool
+    groups: list[str]
+    order: list[str]
+    splits: _Splits
+
+    def options(self) -> _core.EvaluationOptions:
+        options = _parameters.fill(_core.EvaluationOptions(), self.parameters)
+        options.retrain, options.order = self.retrain, self.order
+        for train, test in self.splits:
+            options.add_split(train, test)
+        return options
 
 
 def evaluate(
@@ -43,6 +68,7 @@ def evaluate(
     retrain: bool = False,
     permutations: int = 0,
     show_ids: bool = False,
+    n_jobs: int | None = None,
 ) -> Result:
     """Measure what an estimator with these parameters achieves, as `manyview evaluate` does.
 
@@ -78,6 +104,9 @@ def evaluate(
         How often to repeat the evaluation with shuffled outcomes, for `p_value`.
     show_ids : bool
         Whether the page names the samples that are most often wrong.
+    n_jobs : int, optional
+        How many of the folds and permutations to train at once, through joblib, whose backend may
+        be Dask. The result is the same. A clustering, or a `fitted` estimator, has none to spread.
 
     Returns
     -------
@@ -91,8 +120,8 @@ def evaluate(
     """
     if not isinstance(estimator, Supervised | BottleneckClustering):
         raise TypeError(f"evaluate takes an {KINDS}")
-    counts = {"folds": folds, "repeats": repeats, "permutations": permutations}
-    options = _parameters.fill(_core.EvaluationOptions(), counts | {"coverage": coverage})
+    given = {"folds": folds, "repeats": repeats, "permutations": permutations, "coverage": coverage}
+    options = _parameters.fill(_core.EvaluationOptions(), given)
     if isinstance(estimator, BottleneckClustering):
         if fitted or retrain or permutations or any(x is not None for x in (groups, order, cv)):
             raise ValueError(
@@ -104,13 +133,22 @@ def evaluate(
         raise ValueError("batch is for a clustering; give a classifier's batches as groups")
     else:
         samples = estimator._samples(X) if fitted else clone(estimator)._samples(X, training=True)
-        options.retrain = retrain
-        options.order = _moments(samples, order)
-        if cv is not None:
-            _add_splits(options, cv, estimator, samples, y, groups)
-        investigate = _study_of(estimator, fitted, samples, y)
-        with estimator._run(training=True) as run:
-            study = investigate(options, run, samples.texts(groups, "groups"))
+        samples.check_columns(samples.texts(y, "y") if _has_classes(estimator) else ())
+        design = _Design(
+            given,
+            retrain,
+            samples.texts(groups, "groups"),
+            _moments(samples, order),
+            [] if cv is None else _splits(cv, estimator, samples, y, groups),
+        )
+        seeded, fetch = estimator, None
+        if not fitted and effective_n_jobs(n_jobs) != 1:
+            seeded = clone(estimator).set_params(random_state=estimator._options()["seed"].get())
+            fetch = Spread(partial(_run_job, seeded, design), X, y, n_jobs)
+        with estimator._run(training=True) as run, fetch or nullcontext():
+            study = _study_of(seeded, fitted, samples, y)(
+                design.options(), run, design.groups, fetch
+            )
         ids = [str(name) for name in samples.index] if show_ids else []
         result = _tabulate(*study.present(repr(estimator), ids))
         result.predictions = _held_out(study, result, samples, y)
@@ -138,37 +176,36 @@ def _moments(samples: Samples, order: Any) -> list[str]:
     return samples.texts(order, "order")
 
 
-def _add_splits(
-    options: _core.EvaluationOptions,
-    cv: Any,
-    estimator: Supervised,
-    samples: Samples,
-    y: Any,
-    groups: Any,
-) -> None:
-    has_classes = isinstance(estimator, EvidentialClassifier)
+def _has_classes(estimator: Supervised) -> bool:
+    return isinstance(estimator, EvidentialClassifier)
+
+
+def _splits(cv: Any, estimator: Supervised, samples: Samples, y: Any, groups: Any) -> _Splits:
+    has_classes = _has_classes(estimator)
     target: Any = None
     if not isinstance(estimator, EvidentialSurvival):
         target = np.array(samples.texts(y, "y") if has_classes else samples.numbers(y, "y"))
     units = None if groups is None else samples.texts(groups, "groups")
     rows = np.arange(len(samples.index))
-    for train, test in check_cv(cv, target, classifier=has_classes).split(rows, target, units):
-        options.add_split(rows[train].tolist(), rows[test].tolist())
+    splits = check_cv(cv, target, classifier=has_classes).split(rows, target, units)
+    return [(rows[train].tolist(), rows[test].tolist()) for train, test in splits]
 
 
-def _study_of(
-    estimator: Supervised, fitted: bool, samples: Samples, y: Any
-) -> Callable[[_core.EvaluationOptions, _core.Run, list[str]], _core.Study]:
+def _study_of(estimator: Supervised, fitted: bool, samples: Samples, y: Any) -> Callable[..., Any]:
+    subject: Any = estimator._model if fitted else estimator._options()
     if isinstance(estimator, EvidentialClassifier):
-        labels = samples.texts(y, "y")
-        samples.check_columns(labels)
-        classifier = estimator._model if fitted else estimator._options()
-        return partial(_core.study_classes, samples.views, labels, classifier)
-    samples.check_columns()
-    subject = estimator._model if fitted else estimator._options()
+        return partial(_core.study_classes, samples.views, samples.texts(y, "y"), subject)
     if isinstance(estimator, EvidentialRegressor):
         return partial(_core.study_values, samples.views, samples.numbers(y, "y"), subject)
     return partial(_core.study_survival, samples.views, follow_ups(samples, y), subject)
+
+
+def _run_job(estimator: Supervised, design: _Design, X: Any, y: Any, job: int) -> _core.JobResult:
+    """One training of a study, in a worker."""
+    investigate = _study_of(estimator, False, clone(estimator)._samples(X, training=True), y)
+    with running(estimator.n_jobs, verbose=False, training=True) as run:
+        result: _core.JobResult = investigate(design.options(), run, design.groups, job)
+    return result
 
 
 def _held_out(study: _core.Study, result: Result, samples: Samples, y: Any) -> pd.DataFrame:

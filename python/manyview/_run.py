@@ -9,6 +9,7 @@ import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from numbers import Integral
 from typing import Any
 
@@ -18,6 +19,7 @@ from manyview import _core
 
 _inside: set[threading.Thread] = set()  # the threads that are in a call
 _exiting = threading.Event()
+_cores = cache(joblib.cpu_count)  # it reads files, which takes longer than a lone row
 
 
 def thread_count(n_jobs: int | None) -> int:
@@ -29,7 +31,7 @@ def thread_count(n_jobs: int | None) -> int:
         n_jobs = -1 if threading.current_thread() is threading.main_thread() else 1
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
         raise ValueError(f"n_jobs must be None or an integer other than 0, not {n_jobs!r}")
-    return int(n_jobs if n_jobs > 0 else max(1, joblib.cpu_count() + 1 + n_jobs))
+    return int(n_jobs if n_jobs > 0 else max(1, _cores() + 1 + n_jobs))
 
 
 class _Bar:

@@ -13,7 +13,7 @@ from manyview import _core
 from manyview._anndata import are_default_names, cell_names, is_anndata, is_mudata
 from manyview._run import running
 from manyview._sparse import SparseView
-from manyview._table import Table, to_plain, to_table
+from manyview._table import Table, borrow, is_float_matrix, to_plain, to_table
 from manyview._text import to_text, to_texts, without_missing_phrases
 
 
@@ -119,6 +119,18 @@ def separate_views(X: Any) -> list[tuple[str, Any]] | None:
     if isinstance(X, list | tuple) and len(X) > 0 and (is_anndata(X[0]) or np.ndim(X[0]) == 2):
         return [("", view) for view in X]
     return None
+
+
+def are_float_matrices(X: Any) -> bool:
+    """Whether `X` is a list or dict of plain arrays of floats."""
+    arrays = X.values() if type(X) is dict else X if type(X) in (list, tuple) else ()
+    return len(arrays) > 0 and all(map(is_float_matrix, arrays))
+
+
+def of_matrices(X: Any) -> Samples:
+    named = X.items() if type(X) is dict else [("", array) for array in X]
+    views = [_core.View(str(name), borrow(array), []) for name, array in named]
+    return Samples(views, pd.RangeIndex(len(next(iter(named))[1])))
 
 
 def side_by_side(views: list[tuple[str, Any]], model: Sequence[_core.ViewSchema]) -> Samples:

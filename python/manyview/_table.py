@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from pandas.api.types import is_bool_dtype, is_float_dtype, is_numeric_dtype, is_string_dtype
 from scipy import sparse
 from sklearn.utils import check_array
@@ -49,8 +50,14 @@ def to_plain(data: Any) -> Any:
     return data.to_pandas() if is_foreign else data
 
 
+def is_float_matrix(data: Any) -> bool:
+    return type(data) is np.ndarray and data.ndim == 2 and data.dtype.kind == "f" and data.size > 0
+
+
 def to_array(data: Any) -> Any:
     """A float32 array or CSR matrix, with no copy if it is one already."""
+    if is_float_matrix(data):
+        return data.astype(np.float32, copy=False)  # check_array takes longer than a lone row
     if isinstance(data, np.ma.MaskedArray):
         data = np.ma.filled(data.astype(np.float32), np.nan)
     if isinstance(data, SparseView):
@@ -67,6 +74,12 @@ def _to_matrix(data: Any) -> _core.Matrix:
             array = array.copy()
             array.sum_duplicates()
         return _core.Matrix.from_csr(array.shape[1], array.indptr, array.indices, array.data)
+    return borrow(array)
+
+
+def borrow(array: NDArray[Any]) -> _core.Matrix:
+    """A dense array of floats, with no copy if its rows are contiguous float32."""
+    array = array.astype(np.float32, copy=False)
     if array.strides[1] != array.itemsize or not array.flags.aligned:
         array = array.copy(order="C")  # the networks read whole rows, many times over
     return _core.Matrix.borrow(array)

@@ -25,7 +25,7 @@ std::vector<ClassCounts> count_classes(std::span<const Answer> answers) {
   std::vector<ClassCounts> classes(class_count(answers));
   for (const Answer& answer : answers) {
     ++classes[answer.truth].rows;
-    ++classes[answer.label].predicted;
+    if (answer.has_label) ++classes[answer.label].predicted;
     classes[answer.truth].right += answer.right();
     if (answer.set_size > 0) classes[answer.truth].covered.add(answer.covered);
   }
@@ -72,7 +72,9 @@ Metric mean_auroc(std::span<const Answer> answers) {
 
 Confusion confusion(std::span<const Answer> answers) {
   Confusion counts(class_count(answers), std::vector<std::size_t>(class_count(answers)));
-  for (const Answer& answer : answers) ++counts[answer.truth][answer.label];
+  for (const Answer& answer : answers) {
+    if (answer.has_label) ++counts[answer.truth][answer.label];
+  }
   return counts;
 }
 

@@ -15,8 +15,9 @@ struct Answer {
   std::vector<float> probabilities{};  ///< One for each class; 0 for one the model never saw.
   std::size_t set_size = 0;            ///< 0 when the model makes no prediction sets.
   bool covered = false;                ///< Whether the set holds `truth`.
+  bool has_label = true;  ///< Without one it is wrong, and in no cell of a `Confusion`.
 
-  [[nodiscard]] bool right() const { return label == truth; }
+  [[nodiscard]] bool right() const { return has_label && label == truth; }
   [[nodiscard]] float confidence() const { return probabilities[label]; }
   [[nodiscard]] double log_loss() const;
 };

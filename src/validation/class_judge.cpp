@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "manyview/model_file.hpp"
 #include "validation/judge.hpp"
 
 namespace manyview::validation {
@@ -49,6 +50,7 @@ class TestedClassifier final : public Tested {
   }
   [[nodiscard]] const std::vector<ViewSchema>& views() const override { return model_.views(); }
   [[nodiscard]] const ClassifierSummary& summary() const override { return model_.summary(); }
+  [[nodiscard]] std::string bytes() const override { return to_bytes(model_); }
 
  private:
   [[nodiscard]] Answer answer(const Prediction& prediction, std::size_t truth) const {
@@ -68,6 +70,7 @@ class TestedClassifier final : public Tested {
       answer.in_set[positions_[own]] = prediction.in_set[own];
       scored.set_size += prediction.in_set[own];
     }
+    scored.has_label = answer.has_view;
     scored.covered = answer.in_set[truth] != 0;
     answer.value = scored.right() ? 1 : 0;
     answer.loss = scored.log_loss();
@@ -101,6 +104,10 @@ class ClassJudge final : public Judge {
     return std::make_unique<TestedClassifier>(
         Classifier::train(part.views, labels_at(labels_, part.rows), options, run, groups),
         labels_);
+  }
+  [[nodiscard]] std::unique_ptr<Tested> restore(const Part& /*part*/,
+                                                std::string_view bytes) const override {
+    return std::make_unique<TestedClassifier>(std::get<Classifier>(from_bytes(bytes)), labels_);
   }
   [[nodiscard]] bool has_saved_model() const override { return subject_.index() == 1; }
   [[nodiscard]] std::uint64_t seed() const override {

@@ -9,7 +9,7 @@
 namespace manyview::validation {
 
 FoldModel::FoldModel(const Judge& judge, const Views& views, const Rows& rows, const Labels& groups,
-                     std::size_t repeat, const Run& run) {
+                     std::size_t repeat, const Run& run, std::string_view trained) {
   Rows labelled = rows;
   std::erase_if(labelled, [&](std::size_t row) {
     return judge.strata().codes[row] == dataset::EncodedLabels::none;
@@ -22,8 +22,11 @@ FoldModel::FoldModel(const Judge& judge, const Views& views, const Rows& rows, c
   // With two sites each fold trains on one, which its inner folds then have to split.
   const Labels own = items_at<std::string>(groups, labelled);
   const bool splittable = std::set(own.begin(), own.end()).size() > 1;
-  model_ = judge.train(known({dataset::select_rows(views, rows), rows}),
-                       splittable ? items_at<std::string>(groups, rows) : Labels(), repeat, run);
+  const Part part = known({dataset::select_rows(views, rows), rows});
+  model_ = trained.empty()
+               ? judge.train(part, splittable ? items_at<std::string>(groups, rows) : Labels(),
+                             repeat, run)
+               : judge.restore(part, trained);
   if (judge.has_saved_model()) {
     for (const ViewSchema& view : model_->views()) view_names_.push_back(view.name);
   } else {

@@ -8,8 +8,9 @@ namespace manyview::validation {
 /// lacked some, as when one site alone ran an assay.
 class FoldModel final : public Tested {
  public:
+  /// Trains it, unless `trained` has the `bytes` of the same model from another process.
   FoldModel(const Judge& judge, const Views& views, const Rows& rows, const Labels& groups,
-            std::size_t repeat, const Run& run);
+            std::size_t repeat, const Run& run, std::string_view trained = {});
 
   /// What each `Answer::trust` is of: the cohort's views, or a saved model's own.
   [[nodiscard]] const std::vector<std::string>& view_names() const { return view_names_; }
@@ -25,6 +26,7 @@ class FoldModel final : public Tested {
   }
   [[nodiscard]] const std::vector<ViewSchema>& views() const override { return model_->views(); }
   [[nodiscard]] const ClassifierSummary& summary() const override { return model_->summary(); }
+  [[nodiscard]] std::string bytes() const override { return model_->bytes(); }
 
  private:
   [[nodiscard]] Part known(const Part& part) const {

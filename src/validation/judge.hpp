@@ -34,6 +34,8 @@ class Tested {
                                             const Run& run) const = 0;
   [[nodiscard]] virtual const std::vector<ViewSchema>& views() const = 0;
   [[nodiscard]] virtual const ClassifierSummary& summary() const = 0;
+  /// As its file would hold it.
+  [[nodiscard]] virtual std::string bytes() const = 0;
 };
 
 /// The known outcomes of a cohort, how to learn them, and how to score answers to them.
@@ -50,6 +52,9 @@ class Judge {
   /// Each repeat has a seed of its own. A judge of a saved model returns that.
   [[nodiscard]] virtual std::unique_ptr<Tested> train(const Part& part, const Labels& groups,
                                                       std::size_t repeat, const Run& run) const = 0;
+  /// What `train` gave for `part` in another process, from its `bytes`.
+  [[nodiscard]] virtual std::unique_ptr<Tested> restore(const Part& part,
+                                                        std::string_view bytes) const = 0;
   [[nodiscard]] virtual bool has_saved_model() const = 0;
   [[nodiscard]] virtual std::uint64_t seed() const = 0;
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "dataset/outcomes.hpp"
+#include "manyview/model_file.hpp"
 #include "metrics/outcome_metrics.hpp"
 #include "targets/measurements.hpp"
 #include "targets/survival.hpp"
@@ -52,6 +53,7 @@ Answer supported(const Support& support, double value, double fallback) {
 struct MeasurementRules {
   using Model = Regressor;
   static constexpr Task task = Task::regress;
+  static constexpr auto from_bytes = regressor_from_bytes;
 
   MeasurementRules(const FollowUps& all, const Rows& known)
       : outcomes(all), target(std::make_shared<targets::Measurements>(times_of(all), known)) {}
@@ -117,6 +119,7 @@ struct MeasurementRules {
 struct SurvivalRules {
   using Model = SurvivalModel;
   static constexpr Task task = Task::survival;
+  static constexpr auto from_bytes = survival_model_from_bytes;
 
   SurvivalRules(const FollowUps& all, const Rows& known)
       : outcomes(all),
@@ -242,6 +245,7 @@ class TestedOutcomes final : public Tested {
   }
   [[nodiscard]] const std::vector<ViewSchema>& views() const override { return model_.views(); }
   [[nodiscard]] const ClassifierSummary& summary() const override { return model_.summary(); }
+  [[nodiscard]] std::string bytes() const override { return to_bytes(model_); }
 
  private:
   Rules::Model model_;
@@ -274,6 +278,11 @@ class OutcomeJudge final : public Judge {
     options.seed += repeat;
     return std::make_unique<Own>(rules_.train(part, options, groups, run), rules_,
                                  rules_.average(part.rows));
+  }
+  [[nodiscard]] std::unique_ptr<Tested> restore(const Part& part,
+                                                std::string_view bytes) const override {
+    return std::make_unique<TestedOutcomes<Rules>>(Rules::from_bytes(bytes), rules_,
+                                                   rules_.average(part.rows));
   }
   [[nodiscard]] bool has_saved_model() const override { return subject_.index() == 1; }
   [[nodiscard]] std::uint64_t seed() const override {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/messages.hpp"
+#include "base/monitor.hpp"
 #include "embed/train.hpp"
 #include "validation/chance.hpp"
 #include "validation/fold_model.hpp"
@@ -35,8 +36,13 @@ std::optional<std::string> best_view(const Study& study) {
 
 class Investigation {
  public:
-  Investigation(const Cohort& cohort, const EvaluationOptions& options, const Run& run)
-      : options_(options), run_(run), trainings_(run, "cross-validating"), views_(cohort.views) {
+  Investigation(const Cohort& cohort, const EvaluationOptions& options, const Run& run,
+                FetchJob fetch = {})
+      : options_(options),
+        run_(run),
+        fetch_(std::move(fetch)),
+        trainings_(run, "cross-validating"),
+        views_(cohort.views) {
     const dataset::TrainingData data = check_call(views_, {}, cohort.groups, options, trainings_);
     if (cohort.outcomes == 0) refuse("no sample has a label; give the outcomes to predict");
     dataset::require_one_a_row(cohort.outcomes, views_.front().values.rows(), "labels");
@@ -51,8 +57,23 @@ class Investigation {
       names_.push_back(data.schema[v].name);
       if (!judge().has_saved_model()) views_[v].name = names_.back();
     }
-    count_ = splits_.folds.size() * (options.retrain ? 1 + views_.size() : 1) +
-             splits_.per_repeat() * options.permutations;
+    fold_jobs_ =
+        splits_.folds.size() * (options.retrain && views_.size() > 1 ? 1 + views_.size() : 1);
+    count_ = fold_jobs_ + splits_.per_repeat() * options.permutations;
+  }
+
+  JobResult run_job(std::size_t job) {
+    if (job >= fold_jobs_) return {.score = permuted_score(job - fold_jobs_)};
+    JobResult result;
+    const auto keep = [&](Severity severity, std::string_view text) {
+      if (severity == Severity::warning) result.warnings.emplace_back(text);
+    };
+    try {
+      result.model = fold_model(job, {run_.threads, run_.on_progress, keep}).bytes();
+    } catch (const InputError& error) {
+      result.refusal = error.what();
+    }
+    return result;
   }
 
   Study run(const Labels& sites, Illustrate illustrate) {
@@ -81,6 +102,31 @@ class Investigation {
   [[nodiscard]] const Judge& judge() const { return *study_.judge; }
   [[nodiscard]] Run next_run() { return trainings_.run(done_++, count_); }
 
+  [[nodiscard]] Views without_view(std::size_t view) const {
+    Views others = views_;
+    others[view].values = missing(others[view].values);
+    return others;
+  }
+
+  [[nodiscard]] JobResult fetch(std::size_t job, const Run& run) const {
+    Monitor(run, "", 1).advance(0);
+    JobResult result = fetch_(job, fold_jobs_ + options_.permutations);
+    for (const std::string& text : result.warnings) warn(run, "{}", text);
+    if (!result.refusal.empty()) refuse("{}", result.refusal);
+    return result;
+  }
+
+  [[nodiscard]] FoldModel fold_model(std::size_t job, const Run& run) const {
+    const std::size_t fold = job % splits_.folds.size(), round = job / splits_.folds.size();
+    return {judge(),
+            round == 0 ? views_ : without_view(round - 1),
+            splits_.folds[fold].train,
+            groups_,
+            fold / splits_.per_repeat(),
+            run,
+            fetch_ ? fetch(job, run).model : ""};
+  }
+
   void test_folds(const Scorer& scorer, Illustrate illustrate) {
     ViewTrials trials(judge(), views_);
     MarkerTally markers;
@@ -88,7 +134,7 @@ class Investigation {
       const Run training = next_run();
       const Run quiet = without_messages(training);
       const std::size_t repeat = index / splits_.per_repeat();
-      const FoldModel model(judge(), views_, train, groups_, repeat, training);
+      const FoldModel model = fold_model(index, training);
       const Part test{dataset::select_rows(views_, tested), tested};
       // A new cohort may look foreign to a saved model, which its user should hear.
       std::vector<Answer> answers = placed(
@@ -175,13 +221,12 @@ class Investigation {
   // How much lower the loss is with the view than under models that never had it, row by row.
   Score gain_of(std::size_t view, const Scorer& scorer) {
     if (views_.size() == 1) return {.name = "gain", .why_undefined = "there is no other view"};
-    Views others = views_;
-    others[view].values = missing(others[view].values);
+    const Views others = without_view(view);
     std::vector<Guess> gains;
     for (std::size_t index = 0, at = 0; const auto& [train, test] : splits_.folds) {
       const Run quiet = without_messages(next_run());
       try {
-        const FoldModel model(judge(), others, train, groups_, index / splits_.per_repeat(), quiet);
+        const FoldModel model = fold_model((1 + view) * splits_.folds.size() + index, quiet);
         const Part part{dataset::select_rows(others, test), test};
         for (std::size_t i = at; const Answer& without : model.answers(part, 0.9, quiet)) {
           const Answer& with = study_.answers[i++];
@@ -201,8 +246,13 @@ class Investigation {
     return scorer.card("", gains, row_range(0, gains.size()), mean_gain).scores.front();
   }
 
-  // The fair score of one whole repeat, with the outcomes permuted.
-  std::optional<double> permuted_score(Random random) {
+  // The fair score of one whole repeat with the outcomes permuted, if it can be scored.
+  std::optional<double> permuted_score(std::size_t permutation) try {
+    if (fetch_) {
+      const std::size_t done = fold_jobs_ + permutation * splits_.per_repeat();
+      return fetch(fold_jobs_ + permutation, trainings_.run(done, count_)).score;
+    }
+    const Random random = random_.fork(4).fork(permutation);
     const std::unique_ptr<Judge> other =
         judge().shuffled(permuted_sources(splits_, judge().strata(), random.fork(0)));
     EvaluationOptions once = options_;
@@ -220,6 +270,8 @@ class Investigation {
           std::back_inserter(answers));
     }
     return other->fair_score(answers, row_range(0, answers.size())).value;
+  } catch (const InputError&) {
+    return std::nullopt;
   }
 
   // A permutation that cannot be scored counts against the model.
@@ -228,18 +280,15 @@ class Investigation {
         judge().fair_score(study_.answers, study_.first_repeat()).value;
     double as_good = 1;
     for (std::size_t i = 0; i < options_.permutations; ++i) {
-      try {
-        const std::optional<double> permuted = permuted_score(random_.fork(4).fork(i));
-        if (!permuted || permuted >= own) ++as_good;
-      } catch (const InputError&) {
-        ++as_good;
-      }
+      const std::optional<double> permuted = permuted_score(i);
+      if (!permuted || permuted >= own) ++as_good;
     }
     return as_good / static_cast<double>(options_.permutations + 1);
   }
 
   const EvaluationOptions& options_;
   const Run& run_;
+  FetchJob fetch_;
   Trainings trainings_;
   Views views_;
   std::vector<std::string> names_;  // of the views
@@ -247,6 +296,7 @@ class Investigation {
   Splits splits_;
   Random random_{0};
   std::size_t done_ = 0, count_ = 0;  // trainings
+  std::size_t fold_jobs_ = 0;
   Study study_;
 };
 
@@ -283,8 +333,14 @@ OutcomeEvaluation Study::of_outcome() const {
 }
 
 Study study(const Cohort& cohort, const EvaluationOptions& options, const Run& run,
-            Illustrate illustrate) {
-  return Investigation(cohort, options, run).run(cohort.groups, illustrate);
+            Illustrate illustrate, const FetchJob& fetch) {
+  return Investigation(cohort, options, run, fetch).run(cohort.groups, illustrate);
+}
+
+JobResult run_job(const Cohort& cohort, const EvaluationOptions& options, const Run& run,
+                  std::size_t job) {
+  const Run quiet = without_messages(run);  // the study itself has checked the same call
+  return Investigation(cohort, options, quiet).run_job(job);
 }
 
 std::string json_of(const Study& study) {

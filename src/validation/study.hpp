@@ -44,8 +44,24 @@ template <class Outcomes, class Subject>
 
 enum class Illustrate : bool { no, yes };
 
+/// A study's trainings are numbered jobs, which other processes can do: one for each fold, one for
+/// each fold without each view, and one for each permutation.
+struct JobResult {
+  std::string model{};            ///< Of a fold.
+  std::optional<double> score{};  ///< Of a permutation.
+  std::vector<std::string> warnings{};
+  std::string refusal{};  ///< Why there is no model.
+};
+
+/// Gives what `run_job` gave for one of so many jobs. They are asked for in rising order.
+using FetchJob = std::function<JobResult(std::size_t job, std::size_t jobs)>;
+
+[[nodiscard]] JobResult run_job(const Cohort& cohort, const EvaluationOptions& options,
+                                const Run& run, std::size_t job);
+
+/// Without `fetch`, it does the jobs itself. The result is the same.
 [[nodiscard]] Study study(const Cohort& cohort, const EvaluationOptions& options, const Run& run,
-                          Illustrate illustrate = Illustrate::no);
+                          Illustrate illustrate = Illustrate::no, const FetchJob& fetch = {});
 
 /// What `manyview evaluate --json` prints.
 [[nodiscard]] std::string json_of(const Study& study);

@@ -52,6 +52,14 @@ TEST(ClassMetrics, MatchScikitLearnWithAbsentClasses) {
   expect_values(classes[3], {none, none, none});
 }
 
+TEST(ClassMetrics, CountARowWithoutALabelAsWrong) {
+  std::vector answers{answer(0, {.6, .4}), answer(0, {.6, .4}), answer(1, {.3, .7})};
+  answers[1].has_label = false;
+  EXPECT_NEAR(*overall_metrics(answers)[0].value, 2.0 / 3, 1e-9);
+  expect_values(class_metrics(answers)[0], {0.5, 1, none});
+  EXPECT_EQ(confusion(answers), (Confusion{{1, 0}, {0, 1}}));
+}
+
 TEST(ClassMetrics, MeasureSetsAndLeaveAurocUndefinedForOneClass) {
   const std::vector<Answer> answers{{0, 0, {1, 0}, 1, true},
                                     {0, 0, {1, 0}, 2, true},

@@ -1,0 +1,41 @@
+"""Doing an evaluation's numbered jobs through joblib, and so on any of its backends."""
+
+import warnings
+from collections.abc import Callable, Generator
+from typing import Any
+
+from joblib import Parallel, delayed
+
+from manyview import _core
+
+Job = Callable[[Any, Any, int], _core.JobResult]
+
+
+class Spread:
+    """The core's `FetchJob`. Its first call starts all the jobs."""
+
+    def __init__(self, job: Job, X: Any, y: Any, n_jobs: int | None) -> None:
+        self._task = lambda number: delayed(job)(X, y, number)
+        self._n_jobs = n_jobs
+        self._results: Generator[_core.JobResult, None, None] | None = None
+        self._taken = 0
+
+    def __call__(self, job: int, jobs: int) -> _core.JobResult:
+        if self._results is None:
+            parallel = Parallel(self._n_jobs, return_as="generator", batch_size=1)
+            self._results = parallel(map(self._task, range(jobs)))
+        while True:
+            result = next(self._results)
+            self._taken += 1
+            if self._taken > job:  # the core skips the rest of a view that it cannot do without
+                return result
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *error: object) -> None:
+        """Cancel the jobs that an error or a skip left over, of which joblib would warn."""
+        if self._results is not None:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                self._results.close()
