@@ -8,7 +8,7 @@
 namespace manyview::cli {
 
 inline constexpr const char* model_heading =
-    "Model (the preset and the data set what is not given)";
+    "Model (defaults depend on the preset and on the size of the data)";
 
 /// A flag for each of the library's options, which writes to the struct that the list is bound to.
 [[nodiscard]] std::vector<Option> flags_of(const options::List& list);

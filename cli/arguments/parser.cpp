@@ -8,6 +8,8 @@
 namespace manyview::cli {
 namespace {
 
+constexpr std::size_t help_indent = 32;
+
 bool is_long_flag(std::string_view word) {
   return word.size() > 2 && word.starts_with("--") && word[2] >= 'a' && word[2] <= 'z';
 }
@@ -26,9 +28,22 @@ void require_values(std::span<char*> words) {
   }
 }
 
+// Each sentence gets its full stop, and lines break where the help is 100 columns wide.
+std::string as_paragraph(std::string text) {
+  constexpr std::size_t room = 100 - help_indent;
+  text += '.';
+  for (std::size_t start = 0; text.size() - start > room;) {
+    start = text.rfind(' ', start + room);
+    text[start++] = '\n';
+  }
+  return text;
+}
+
 void declare(CLI::App& app, const std::string& heading, const Option& option) {
   if (option.value.empty()) {
-    app.add_flag_callback(option.flags, [&] { option.set(""); }, option.help)->group(heading);
+    app.add_flag_callback(
+           option.flags, [&] { option.set(""); }, as_paragraph(option.help))
+        ->group(heading);
     return;
   }
   const auto set_each = [&](const std::vector<std::string>& values) {
@@ -46,7 +61,7 @@ void declare(CLI::App& app, const std::string& heading, const Option& option) {
     }
     return true;
   };
-  CLI::Option* declared = app.add_option(option.flags, set_each, option.help);
+  CLI::Option* declared = app.add_option(option.flags, set_each, as_paragraph(option.help));
   declared->option_text(option.value)->required(option.required);
   const bool positional = !option.flags.starts_with('-');
   if (!positional) declared->group(heading);
@@ -56,7 +71,8 @@ void declare(CLI::App& app, const std::string& heading, const Option& option) {
 }
 
 void declare(CLI::App& app, const Command& command) {
-  CLI::App* verb = app.add_subcommand(command.name, command.summary)->group("Commands");
+  CLI::App* verb =
+      app.add_subcommand(command.name, as_paragraph(command.summary))->group("Commands");
   std::string examples = "Examples:";
   for (const std::string& example : command.examples) {
     examples += fmt::format("\n  manyview {} {}", command.name, example);
@@ -70,9 +86,12 @@ void declare(CLI::App& app, const Command& command) {
 Command* parse(int argc, char** argv, std::span<const std::unique_ptr<Command>> commands) {
   CLI::App app("Classify, embed and cluster samples that several tables describe.", "manyview");
   app.set_version_flag("--version", fmt::format("manyview {} ({})", version(), simd_target()),
-                       "Print the version and the instruction set in use");
-  app.footer("'manyview COMMAND --help' gives a command's options and examples.");
-  app.get_formatter()->column_width(32);
+                       "Print the version and the instruction set in use.");
+  app.set_help_flag("-h,--help", "Print this help.");
+  app.footer(
+      "A view is one table about the samples, such as one assay.\n'manyview COMMAND --help' gives "
+      "a command's options and examples.");
+  app.get_formatter()->column_width(help_indent);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.require_subcommand(0, 1);
   std::vector<std::string> names;

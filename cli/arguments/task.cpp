@@ -16,12 +16,15 @@ std::vector<Option> task_options(Task& task, io::Request& request, bool may_clus
                                                                      {"survival", Task::survival}});
   };
   return {{"--task", "TASK",
-           may_cluster ? "classify (the default), regress, survival or cluster"
-                       : "classify (the default), regress or survival",
+           may_cluster ? "Choose the task: classify (the default), regress, survival or cluster"
+                       : "Choose the task: classify (the default), regress or survival",
            set_task},
-          {"--event", "FILE[:COLUMN]", "For survival: whether each time ended in the event",
+          {"--event", "FILE[:COLUMN]",
+           "For survival, read whether each time ended in the event or was censored",
            set_text(request.event)},
-          {"--event-value", "V", "The status of an event, unless it is 1, yes, dead or the like",
+          {"--event-value", "V",
+           "Take this status to mean that the event happened. Words such as 1, yes and dead are "
+           "known already",
            set_text(request.event_value)}};
 }
 

@@ -40,11 +40,11 @@ class AuditCommand : public DataCommand {
                      "genes.csv lipids.csv --labels stage.csv --batch run.csv -o audit.csv "
                      "--report audit.html"}) {
     add_views();
-    add("Options", destination_.options("Also write each sample's scores there"));
+    add("Options", destination_.options("Write each sample's scores to this file"));
     add("Options",
         {{"--report", "HTML", "Also write a page of findings and charts", set_text(report_path_)}});
-    add_labels("Each sample's class, to check that too");
-    add_batches("Each sample's batch, to see what it explains");
+    add_labels("Read each sample's class, and look for wrong ones");
+    add_batches("Read each sample's batch, and measure how much it explains");
     add_groups();
     add("Options", flags_of(options::list(options_)));
     add_common_options();

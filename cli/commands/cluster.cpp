@@ -15,13 +15,16 @@ class Cluster : public EmbeddingCommand {
             {"genes.csv lipids.csv -k auto --save model -o clusters.csv", "handwritten.mat -k 10",
              "cells.mtx -k auto --batch runs.csv", "new_genes.csv --model model"}) {
     add_views();
-    add("Options", {for_learning({"-k,--clusters", "N|auto", "The number of clusters",
+    add("Options", {for_learning({"-k,--clusters", "N|auto",
+                                  "Make this many clusters, or let the data decide with 'auto'",
                                   [this](const std::string& text) {
                                     count_given_ = true;
                                     if (text != "auto") count_ = to_count(text);
                                   }})});
-    add("Options", destination_.options("Where to write each sample's cluster"));
-    add_labels("Known classes, only to score the clusters (default: a bundle's)");
+    add("Options", destination_.options("Write each sample's cluster to this file"));
+    add_labels(
+        "Score the clusters against these classes, which are never learnt from. By default they "
+        "are those stored with the views");
     add_model_options();
     add_common_options();
   }

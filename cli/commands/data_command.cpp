@@ -44,21 +44,25 @@ std::string kind_of(std::string_view message) {
 void DataCommand::add_views() {
   add("", {{.flags = "VIEWS",
             .value = "[NAME=]PATH...",
-            .help = "Tables, .xlsx, .h5ad, .h5mu, Cell Ranger, .mat, .npz, .npy, .mtx",
+            .help = "Read these tables about the same samples. Each may be text (CSV or TSV), "
+                    ".xlsx, .h5ad, .h5mu, a Cell Ranger output, .mat, .npz, .npy or .mtx",
             .set = [this](const std::string& text) { request_.views.push_back(text); },
             .required = true,
             .repeats = true}});
 }
 
 void DataCommand::add_labels(const std::string& help) {
-  add("Options", {{"--labels", "FILE", help, set_text(request_.labels)},
-                  {"--label-column", "NAME", "The column of FILE that holds the labels",
-                   set_text(request_.label_column)}});
+  add("Options",
+      {{"--labels", "FILE", help, set_text(request_.labels)},
+       {"--label-column", "NAME", "Take the labels from this column of the --labels file",
+        set_text(request_.label_column)}});
 }
 
 void DataCommand::add_groups() {
-  add("Options", {{"--groups", "FILE[:COLUMN]", "Keep each group, such as a patient, in one fold",
-                   set_text(request_.groups)}});
+  add("Options",
+      {{"--groups", "FILE[:COLUMN]",
+        "Read each sample's group, such as its patient, and never train and test on the same group",
+        set_text(request_.groups)}});
 }
 
 void DataCommand::add_batches(const std::string& help) {
@@ -67,13 +71,16 @@ void DataCommand::add_batches(const std::string& help) {
 
 void DataCommand::add_common_options() {
   for (const io::ReadOption& option : io::read_options()) {
-    add("Tables (worked out from each file unless given; VIEW may be labels, groups or batch)",
+    add("Tables (layouts are detected; VIEW= limits an option to one view, labels, groups or "
+        "batch)",
         {flag_of(option, request_)});
   }
-  add("Running", {{"--threads", "N", "Never changes the result (default: every core)",
-                   set_count(console_.threads, 0)},
-                  {"--json", "", "Write the result as JSON", set_true(json_)},
-                  {"-q,--quiet", "", "Print only warnings and errors", set_true(console_.quiet)}});
+  add("Running",
+      {{"--threads", "N",
+        "Use this many threads. The result is the same with any number (default: every core)",
+        set_count(console_.threads, 0)},
+       {"--json", "", "Write the result as JSON", set_true(json_)},
+       {"-q,--quiet", "", "Print only warnings and errors", set_true(console_.quiet)}});
 }
 
 io::Dataset DataCommand::read() {

@@ -14,9 +14,12 @@ class Embed : public EmbeddingCommand {
                          {"genes.csv lipids.csv --save model -o embedding.csv",
                           "new_genes.csv --model model -o embedding.npy"}) {
     add_views();
-    add("Options", destination_.options("A CSV file, or .npy for the numbers alone"));
+    add("Options",
+        destination_.options(
+            "Write the embedding to this CSV file, or its numbers alone to a .npy file"));
     add("Options", {{"--representation", "z|h|s",
-                     "The bottleneck (default), the shared code, or the views' own",
+                     "Write the embedding (z, the default), what the views share (h), or each "
+                     "view's own code (s)",
                      [this](const std::string& text) {
                        letter_ = to_choice<char>(text, {{"z", 'z'}, {"h", 'h'}, {"s", 's'}});
                      }}});

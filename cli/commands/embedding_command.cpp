@@ -6,7 +6,7 @@
 namespace manyview::cli {
 
 void EmbeddingCommand::add_model_options() {
-  add_batches("Each sample's batch, such as its site or run, to take its effect out");
+  add_batches("Read each sample's batch, such as its site or run, and remove its effect");
   add("Options",
       {for_learning(
            {"--save", "MODEL", "Also store the model that is learnt", set_text(save_path_)}),

@@ -24,7 +24,7 @@ class Evaluate : public DataCommand {
                      "new_genes.csv --labels new_stage.csv --model model",
                      "genes.csv lipids.csv --task cluster -k 4"}) {
     add_views();
-    add_labels("The classes, values or times; optional for clustering");
+    add_labels("Read each sample's class, value or time from this file. A clustering needs none");
     add_evaluation_options();
     add_model_options();
     add_common_options();
@@ -113,28 +113,33 @@ class Evaluate : public DataCommand {
   void add_evaluation_options() {
     add("Options", task_options(task_, request_, true));
     add("Options",
-        {{"-o,--output", "FILE", "Where to write the scores (default: standard output)",
+        {{"-o,--output", "FILE", "Write the scores to this file (default: standard output)",
           set_text(path_)},
          {"--report", "HTML", "Also write a page of findings and charts", set_text(report_path_)},
-         {"--figures", "FOLDER", "Also write each chart there, as SVG", set_text(figure_folder_)}});
+         {"--figures", "FOLDER", "Also write each chart to this folder, as SVG",
+          set_text(figure_folder_)}});
     add("With labels to predict",
         {{"--model", "MODEL", "Score this saved model, and train nothing", set_text(model_path_)},
-         {"--order", "FILE[:COLUMN]", "Each sample's time, to test on later samples only",
+         {"--order", "FILE[:COLUMN]",
+          "Read each sample's time, and test each model only on later samples",
           set_text(request_.order)},
          {"--retrain", "", "Also train without each view, to see what it adds",
           set_true(options_.retrain)},
          {"--predictions", "CSV", "Also write every held-out answer", set_text(predictions_.path)},
-         {"--verbatim", "", "There, put no ' before text that a spreadsheet would run",
+         {"--verbatim", "",
+          "Write text exactly in --predictions, with no ' before what a spreadsheet would run as a "
+          "formula",
           set_true(predictions_.verbatim)},
          {"--show-ids", "", "In the report, name the samples that are most often wrong",
           set_true(shows_ids_)}});
     add_groups();
-    add_batches("With --task cluster: each sample's batch, to take its effect out");
+    add_batches("With --task cluster, read each sample's batch and remove its effect");
     for (const Option& option : flags_of(options::list(options_))) {
       option.flags == "--repeats" ? add("Options", {option}) : add_for(supervised, {option});
     }
     add_for(cluster,
-            {{"-k,--clusters", "N", "How many (default: the labels' classes, else from the data)",
+            {{"-k,--clusters", "N",
+              "Make this many clusters. By default there is one for each class, or the data decide",
               set_count(clusterer_.clusters, 2)}});
   }
 

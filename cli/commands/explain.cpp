@@ -29,11 +29,15 @@ class Explain : public DataCommand {
       : DataCommand("explain", "List the views and columns behind a model's answers",
                     {"model genes.csv lipids.csv --labels stage.csv -o markers.csv",
                      "model genes.csv lipids.csv --sample patient17"}) {
-    add("", {{"MODEL", "PATH", "A model that 'train' or 'cluster' saved", set_text(model_), true}});
+    add("", {{"MODEL", "PATH", "Explain this model, which 'train' or 'cluster' saved",
+              set_text(model_), true}});
     add_views();
-    add("Options", destination_.options("Where to write the contributions"));
-    add_labels("The classes to explain (default: a bundle's, else the predicted ones)");
-    add_batches("Each sample's batch, for a clusterer that was trained with batches");
+    add("Options",
+        destination_.options("Write each view's and column's contribution to this file"));
+    add_labels(
+        "Explain these classes. By default they are those stored with the views, or else the "
+        "predicted ones");
+    add_batches("Read each sample's batch, if the clusters were made with --batch");
     add("Options", flags_of(options::list(options_)));
     add("Options", {{"--sample", "ID", "Explain this sample alone", set_text(sample_)}});
     add_common_options();

@@ -28,7 +28,8 @@ class Inspect : public DataCommand {
       : DataCommand(
             "inspect", "Describe data or model files, without training",
             {"genes.csv lipids.csv --labels labels.csv", "handwritten.mat", "model --json"}) {
-    add("", {{"FILES", "PATH...", "Models, and views as the other commands take them",
+    add("", {{"FILES", "PATH...",
+              "Describe these models, or these views as the other commands would read them",
               [this](const std::string& text) {
                 (is_model(text) ? models_ : request_.views).push_back(text);
               },

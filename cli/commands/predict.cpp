@@ -19,15 +19,15 @@ Names view_names(const std::vector<ViewSchema>& views) {
 class Predict : public DataCommand {
  public:
   Predict()
-      : DataCommand("predict",
-                    "Predict for samples from any of a model's views, and say how surely",
+      : DataCommand("predict", "Predict for new samples, and say how sure each answer is",
                     {"model genes.csv lipids.csv -o predictions.csv",
                      "model genes=new_cohort.tsv.gz --coverage 0.95"}) {
-    add("", {{"MODEL", "PATH", "A model that 'train' saved", set_text(model_), true}});
+    add("", {{"MODEL", "PATH", "Use this model, which 'train' saved", set_text(model_), true}});
     add_views();
-    add("Options", destination_.options("Where to write the predictions"));
+    add("Options", destination_.options("Write the predictions to this file"));
     add("Options", flags_of(options::list(options_)));
-    add("Options", {{"--times", "T,T...", "For survival: give the chance of no event by each",
+    add("Options", {{"--times", "T,T...",
+                     "For survival, also give the chance of no event by each of these times",
                      [this](const std::string& text) { set_times(text); }}});
     add_common_options();
   }

@@ -12,14 +12,15 @@ class Train : public DataCommand {
  public:
   Train()
       : DataCommand(
-            "train", "Learn a class, a measurement or survival from the views",
+            "train", "Train a model of a class, a measurement or survival",
             {"genes.csv lipids.csv --labels clinic.csv --label-column stage -o model",
              "genes.csv --task survival --labels os.csv:months --event os.csv:status -o model",
              "handwritten.mat --preset paper -o model"}) {
     add_views();
-    add_labels("The classes, values or times: a table, .npy or PATH:COLUMN");
+    add_labels("Read each sample's class, value or time from this table, .npy file or PATH:COLUMN");
     add("Options", task_options(task_, request_, false));
-    add("Options", {{"-o,--output", "MODEL", "Where to save the model", set_text(path_), true}});
+    add("Options",
+        {{"-o,--output", "MODEL", "Save the model in this file", set_text(path_), true}});
     add_groups();
     add(model_heading, flags_of(options::list(options_)));
     add_common_options();

@@ -20,7 +20,9 @@ bool would_run_as_formula(std::string_view text) {
 
 std::vector<Option> Destination::options(const std::string& help) {
   return {{"-o,--output", "FILE", help + " (default: standard output)", set_text(path)},
-          {"--verbatim", "", "Put no ' before text that a spreadsheet would run as a formula",
+          {"--verbatim", "",
+           "Write text exactly. Without this, a ' goes before any text that a spreadsheet would "
+           "run as a formula",
            set_true(verbatim)}};
 }
 
