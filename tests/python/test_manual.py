@@ -1,10 +1,13 @@
 """The examples in the README and the manual run as they stand, and give the right answers."""
 
+import json
+import platform
 import re
 import subprocess
 import sys
 
 import pandas as pd
+import pytest
 from cohort import ENVIRONMENT, ROOT
 from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import adjusted_rand_score
@@ -106,3 +109,70 @@ def test_the_readme(tmp_path):
     accuracy = find(r"([\d.]+)% of the time", printed)
     assert float(accuracy) > 93
     assert f"{accuracy}%" in (tmp_path / "report.html").read_text()
+
+
+NUMBER = r"(?<![\w.])-?\d+(?:\.\d+)?(?:e-\d+)?"
+
+
+def assert_is_part_of(shown, printed):
+    """The same words. Another compiler or maths library may move the figures a little."""
+    words = r"\s*".join(map(re.escape, re.sub(NUMBER, " # ", shown).split()))
+    found = re.search(words.replace(r"\#", f"({NUMBER})"), printed)
+    assert found, f"the page shows\n{shown}\nbut the output is\n{printed}"
+    expected = list(map(float, re.findall(NUMBER, shown)))
+    assert list(map(float, found.groups())) == pytest.approx(expected, rel=0.02, abs=0.05), printed
+
+
+def test_the_tutorial_shows_what_its_steps_print(tmp_path):
+    steps = re.findall(
+        r"^```(\w+)\n(.*?)^```", (ROOT / "docs/tutorial.md").read_text(), re.M | re.S
+    )
+    target = "export MANYVIEW_SIMD=AVX2; " if platform.machine() == "x86_64" else ""
+    printed = ""
+    for language, text in steps:
+        if language == "text":
+            assert_is_part_of(text, printed)
+        elif language == "python":
+            printed = run([sys.executable, "-c", text], tmp_path)
+        else:
+            printed = run(["bash", "-ec", f"exec 2>&1; {target}{text}"], tmp_path)
+            assert "warning" not in printed
+    assert sum(language == "text" for language, _ in steps) == 6
+    labels = pd.read_csv(tmp_path / "predictions.csv").label
+    assert (labels == DIAGNOSIS[500:].to_numpy()).mean() > 0.93
+
+
+def test_the_glossary_has_every_score_column_and_option(tmp_path):
+    table = pd.DataFrame({"a": range(60), "b": [row % 7 for row in range(60)]}).add_prefix("in ")
+    outcomes = {"class": table["in a"] // 30, "time": table["in a"] + 1, "event": 1}
+    for name, frame in {"x": table, "y": table**2, "labels": pd.DataFrame(outcomes)}.items():
+        frame.to_csv(tmp_path / f"{name}.csv", index_label="id")
+
+    def printed(call):
+        return run(["manyview", *call.split(), "x.csv", "y.csv", "--quiet"], tmp_path)
+
+    terms = set(printed("audit --labels labels.csv:class").split()[0].split(","))
+    for outcome in (
+        "--labels labels.csv:class",
+        "--labels labels.csv:time --task regress",
+        "--labels labels.csv:time --task survival --event labels.csv:event",
+        "--labels labels.csv:class --task cluster",
+    ):
+        scores = printed(f"evaluate {outcome} --epochs 2 --hidden 4 --repeats 2")
+        terms |= set(
+            re.findall(r"^  (\S.*?)  ", scores.split("Meaning\n")[1].split("\n\n")[0], re.M)
+        )
+        for header in re.findall(r"^  (?:View|Class|Cluster|Representation)  .*", scores, re.M):
+            terms |= set(re.split(r"  +", header.strip()))
+        if "cluster" in outcome:
+            terms |= set(printed("cluster -k 2 --epochs 2 --save model").split()[0].split(","))
+        else:
+            printed(f"train {outcome} --epochs 2 --hidden 4 -o model")
+            terms |= set(printed("predict model").split()[0].split(","))
+        terms |= set(printed("explain model").split()[0].split(","))
+        options = json.loads(run(["manyview", "inspect", "model", "--json"], tmp_path))["options"]
+        terms |= {name for name, value in options.items() if value}
+    glossary = (ROOT / "docs/glossary.md").read_text().lower()
+    stems = {re.sub(r"^(p|trust)_.*", r"\1_<", term.lower()) for term in terms}
+    assert len(stems) > 70
+    assert [stem for stem in stems if stem not in glossary] == []
