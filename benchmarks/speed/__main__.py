@@ -5,10 +5,10 @@ import tempfile
 from pathlib import Path
 from statistics import geometric_mean
 
-from . import scaling, versus
+from . import boosting, scaling, versus
 from .rig import Rig
 
-VERSUS = [versus.smdc, versus.cmib, versus.latency]
+VERSUS = [boosting.cost, versus.smdc, versus.cmib, versus.latency]
 SCALING = [scaling.threads, scaling.sparsity, scaling.rows, scaling.capped]
 TABLES = {table.__name__: table for table in VERSUS + SCALING}
 

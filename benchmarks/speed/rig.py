@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..process import Cost, measure
-from ..sources import Samples
+from ..sources import Samples, load
 
 Rows = Iterator[tuple[str, dict[str, float]]]  # a table: each row's name and its cells
 PLAIN = ("--preset=paper", "--activation=softplus", "--learning-rate=0.001")
@@ -22,6 +22,12 @@ class Rig:
     @property
     def model(self) -> Path:
         return self.scratch / "model"
+
+    def data_sets(self, *names: str) -> Iterator[tuple[str, Samples]]:
+        """Four rows in five of each, as in a training split."""
+        for name in names:
+            samples = load(self.data, name)
+            yield name, samples.rows(np.arange(len(samples.labels)) % 5 > 0)
 
     def run(self, *words: object, repeats: int = 1) -> Cost:
         return measure(self.programs / "manyview", *words, "--quiet", repeats=repeats)

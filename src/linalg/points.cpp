@@ -47,12 +47,6 @@ Buffer copy_rows(ConstBlock points, std::span<const std::size_t> rows) {
   return copy;
 }
 
-Buffer to_buffer(const Matrix& matrix) {
-  Buffer buffer(matrix.rows(), matrix.cols());
-  for (std::size_t i = 0; i < matrix.rows(); ++i) matrix.read_row(i, buffer.row(i));
-  return buffer;
-}
-
 Matrix to_matrix(ConstBlock points) {
   std::vector<float> values(points.rows * points.cols);
   for (std::size_t i = 0; i < points.rows; ++i) {

@@ -27,7 +27,6 @@ void centre(Block points);
 float to_unit_length(std::span<float> point);
 
 [[nodiscard]] Buffer copy_rows(ConstBlock points, std::span<const std::size_t> rows);
-[[nodiscard]] Buffer to_buffer(const Matrix& matrix);
 [[nodiscard]] Matrix to_matrix(ConstBlock points);
 
 }  // namespace manyview::linalg

@@ -86,7 +86,7 @@ TEST(Clusterer, CopesWithOneColumnConstantsAndRepeatedRows) {
 }
 
 TEST(Neighbours, TheExactSearchIsRightAndTheApproximateOneNearly) {
-  Buffer points = linalg::to_buffer(planted_view("", 700, 10, 2, Random(1)).values);
+  Buffer points = to_buffer(planted_view("", 700, 10, 2, Random(1)).values);
   for (std::size_t i = 0; i < 700; ++i) linalg::to_unit_length(points.row(i));
   const linalg::Neighbours exact = linalg::exact_neighbours(points, 5, {});
   const linalg::Neighbours rough = linalg::approximate_neighbours(points, 5, {.threads = 1});

@@ -73,8 +73,8 @@ TEST_P(EachKind, ContributionsAddUpToItsOutput) {
 
 TEST(Cholesky, SolvesSystemsOfAnySizeAndRefusesAnIndefiniteOne) {
   for (const std::size_t size : {1, 5, 64, 150, 333}) {
-    const Buffer root = linalg::to_buffer(planted_view("", size, size + 3, 0, Random(size)).values);
-    const Buffer truth = linalg::to_buffer(planted_view("", size, 3, 0, Random(1)).values);
+    const Buffer root = to_buffer(planted_view("", size, size + 3, 0, Random(size)).values);
+    const Buffer truth = to_buffer(planted_view("", size, 3, 0, Random(1)).values);
     Buffer a(size, size), b(size, 3);
     for (std::size_t i = 0; i < size; ++i) {
       for (std::size_t j = 0; j < size; ++j) {

@@ -126,7 +126,7 @@ TEST(Gradient, TheDefaultLossThroughDropoutAndTwoLayers) {
 class EmbedderGradient : public ::testing::Test {
  protected:
   Buffer points(std::size_t cols) {
-    return linalg::to_buffer(planted_view("", rows, cols, 1, Random(cols)).values);
+    return to_buffer(planted_view("", rows, cols, 1, Random(cols)).values);
   }
 
   dataset::TrainingData data = dataset::prepare_training(mixed_views());
@@ -179,7 +179,7 @@ TEST(Gradient, ThePoolByItsWeights) {
   std::array<Buffer, 3> opinions;
   Buffer trust(3, rows);
   for (std::size_t e = 0; e < 3; ++e) {
-    opinions[e] = linalg::to_buffer(planted_view("", rows, 3, 1, Random(e)).values);
+    opinions[e] = to_buffer(planted_view("", rows, 3, 1, Random(e)).values);
     for (float& value : trust.row(e)) value = random.uniform();
     predictions.opinions.push_back(opinions[e]);
     predictions.trust.emplace_back(trust.row(e));
@@ -200,8 +200,8 @@ TEST(Gradient, ThePoolByItsWeights) {
 
 void expect_gradient_of_opinions(targets::Form form) {
   const targets::ClassLink link(Activation::exp, {0.2F, 0.3F, 0.5F});
-  const Buffer outputs = linalg::to_buffer(planted_view("", rows, 3, 4, Random(1)).values);
-  const Buffer direction = linalg::to_buffer(planted_view("", rows, 3, 0, Random(2)).values);
+  const Buffer outputs = to_buffer(planted_view("", rows, 3, 4, Random(1)).values);
+  const Buffer direction = to_buffer(planted_view("", rows, 3, 0, Random(2)).values);
   Buffer gradient = direction;
   link.to_output_gradient(form, outputs, gradient);
   for (std::size_t cell = 0; cell < 3 * rows; ++cell) {
@@ -224,7 +224,7 @@ TEST(Gradient, AnOpinionByItsOutputs) {
 TEST(Gradient, ThePoolsLossByItsScores) {
   const classify::Problem problem =
       classify::pose_problem(mixed_views(), planted_labels(rows), {}, {}, {});
-  const Buffer scores = linalg::to_buffer(planted_view("", rows, 3, 1, Random(1)).values);
+  const Buffer scores = to_buffer(planted_view("", rows, 3, 1, Random(1)).values);
   Buffer gradient = scores, curvature = scores;
   problem.target->derivatives(problem.labelled, scores, gradient, curvature);
   for (std::size_t cell = 0; cell < 3 * rows; ++cell) {

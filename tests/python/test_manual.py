@@ -75,6 +75,7 @@ def test_the_dask_page(tmp_path):
     printed = run_python("docs/dask.md", tmp_path)
     assert_shows_predictions(printed, [0, 1, 2, 567, 568], load_breast_cancer().target)
     assert find(r"^\[(\d+) rows", printed) == "569"
+    assert float(find(r"^accuracy (\S+)", printed)) > 0.93
     scores = re.findall(r"\d\.\d*", find(r"^\[(array.*)\]", printed))
     assert len(scores) == 6 and min(map(float, scores)) > 0.9
 

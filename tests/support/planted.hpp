@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/random.hpp"
+#include "kernels/block.hpp"
 #include "manyview/view.hpp"
 
 namespace manyview::testing {
@@ -15,6 +16,12 @@ inline View planted_view(std::string name, std::size_t rows, std::size_t cols, f
   for (float& value : values) value = random.normal();
   for (std::size_t row = 0; row < rows; ++row) values[row * cols + row % 3] += shift;
   return {std::move(name), Matrix(rows, cols, std::move(values))};
+}
+
+inline Buffer to_buffer(const Matrix& matrix) {
+  Buffer buffer(matrix.rows(), matrix.cols());
+  for (std::size_t i = 0; i < matrix.rows(); ++i) matrix.read_row(i, buffer.row(i));
+  return buffer;
 }
 
 inline Labels planted_labels(std::size_t rows) {
