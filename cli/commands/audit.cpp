@@ -45,7 +45,7 @@ class AuditCommand : public DataCommand {
         {{"--report", "HTML", "Also write a page of findings and charts", set_text(report_path_)}});
     add_labels("Read each sample's class, and look for wrong ones");
     add_batches("Read each sample's batch, and measure how much it explains");
-    add_groups();
+    add_groups("do not flag its samples as duplicates or swaps of each other");
     add("Options", flags_of(options::list(options_)));
     add_common_options();
   }

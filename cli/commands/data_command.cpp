@@ -58,11 +58,10 @@ void DataCommand::add_labels(const std::string& help) {
         set_text(request_.label_column)}});
 }
 
-void DataCommand::add_groups() {
-  add("Options",
-      {{"--groups", "FILE[:COLUMN]",
-        "Read each sample's group, such as its patient, and never train and test on the same group",
-        set_text(request_.groups)}});
+void DataCommand::add_groups(const std::string& purpose) {
+  add("Options", {{"--groups", "FILE[:COLUMN]",
+                   "Read each sample's group, such as its patient, and " + purpose,
+                   set_text(request_.groups)}});
 }
 
 void DataCommand::add_batches(const std::string& help) {
@@ -71,8 +70,8 @@ void DataCommand::add_batches(const std::string& help) {
 
 void DataCommand::add_common_options() {
   for (const io::ReadOption& option : io::read_options()) {
-    add("Tables (layouts are detected; VIEW= limits an option to one view, labels, groups or "
-        "batch)",
+    add("Tables (layouts are detected; VIEW= limits an option to one view, or to a file such as "
+        "labels)",
         {flag_of(option, request_)});
   }
   add("Running",

@@ -19,7 +19,7 @@ class DataCommand : public Command {
   void add_views();
   /// --labels and --label-column.
   void add_labels(const std::string& help);
-  void add_groups();
+  void add_groups(const std::string& purpose = "never train and test on the same group");
   void add_batches(const std::string& help);
   /// The options that settle a table's layout, then --threads, --json and --quiet. Add them last.
   void add_common_options();

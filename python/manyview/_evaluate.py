@@ -21,7 +21,7 @@ from manyview._clustering import BottleneckClustering
 from manyview._parameters import DEFAULT_COVERAGE
 from manyview._regressor import EvidentialRegressor
 from manyview._result import Result
-from manyview._run import running
+from manyview._run import muted, running
 from manyview._samples import Samples
 from manyview._spread import Spread
 from manyview._survival import EvidentialSurvival, follow_ups
@@ -202,7 +202,8 @@ def _study_of(estimator: Supervised, fitted: bool, samples: Samples, y: Any) -> 
 
 def _run_job(estimator: Supervised, design: _Design, X: Any, y: Any, job: int) -> _core.JobResult:
     """One training of a study, in a worker."""
-    investigate = _study_of(estimator, False, clone(estimator)._samples(X, training=True), y)
+    with muted():  # the caller has converted the same tables, and has warned
+        investigate = _study_of(estimator, False, clone(estimator)._samples(X, training=True), y)
     with running(estimator.n_jobs, verbose=False, training=True) as run:
         result: _core.JobResult = investigate(design.options(), run, design.groups, job)
     return result

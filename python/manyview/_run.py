@@ -9,6 +9,7 @@ import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from numbers import Integral
 from typing import Any
@@ -19,6 +20,7 @@ from manyview import _core
 
 _inside: set[threading.Thread] = set()  # the threads that are in a call
 _exiting = threading.Event()
+_is_muted = ContextVar("is_muted", default=False)
 _cores = cache(joblib.cpu_count)  # it reads files, which takes longer than a lone row
 
 
@@ -69,7 +71,18 @@ def _levels_to_caller() -> int:
 
 
 def warn(text: str) -> None:
-    warnings.warn(text, UserWarning, stacklevel=_levels_to_caller())
+    if not _is_muted.get():
+        warnings.warn(text, UserWarning, stacklevel=_levels_to_caller())
+
+
+@contextmanager
+def muted() -> Iterator[None]:
+    """Silence `warn` on this thread alone, which `warnings.catch_warnings` cannot do."""
+    token = _is_muted.set(True)
+    try:
+        yield
+    finally:
+        _is_muted.reset(token)
 
 
 @atexit.register

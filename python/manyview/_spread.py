@@ -1,4 +1,4 @@
-"""Doing an evaluation's numbered jobs through joblib, and so on any of its backends."""
+"""Doing an evaluation's numbered jobs through joblib: in threads, processes or Dask."""
 
 import warnings
 from collections.abc import Callable, Generator

@@ -86,7 +86,9 @@ class Networks final : public Kind {
   [[nodiscard]] std::shared_ptr<const Estimator> load(const store::Reader& in,
                                                       const features::Features& inputs,
                                                       std::size_t outputs) const override {
-    return std::make_shared<NetworkEstimator>(nn::Network::load(in, inputs.width(), outputs));
+    nn::Network network = nn::Network::load(in, inputs.width(), outputs);
+    if (inputs.is_sparse()) network.paired = {};  // only a dense row reads it
+    return std::make_shared<NetworkEstimator>(std::move(network));
   }
 };
 

@@ -9,10 +9,11 @@ namespace {
 
 Finding on_groups(bool single_cloud) {
   return {"Are there groups at all?",
-          single_cloud ? "No: the samples look like a single cloud. They group no more tightly "
-                         "than Gaussian noise of the same shape."
-                       : "The samples group more tightly than Gaussian noise of the same shape "
-                         "would. A gradient or a long tail can do that too, so look at the map."};
+          single_cloud
+              ? "No: the samples look like a single cloud. They group no more tightly "
+                "than Gaussian noise of the same shape."
+              : "The samples group more tightly than Gaussian noise of the same shape "
+                "would. A gradient or a long tail can do that too, so look at the report's map."};
 }
 
 Finding on_resampling(const ClustererEvaluation& evaluation) {

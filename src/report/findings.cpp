@@ -23,6 +23,9 @@ Finding on_chance(const Study& study) {
   if (p_value) {
     answer += fmt::format(" Against {} of the outcomes, p = {:.2g}.",
                           count_of(study.options.permutations, "permutation"), *p_value);
+    if (beats_chance && *p_value > 0.05) {
+      answer += " So few cannot give a p under 0.05, so the verdict rests on the held-out answers.";
+    }
   }
   return {"Has it learnt anything?", answer};
 }

@@ -2,6 +2,7 @@
 
 import pickle
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -86,3 +87,14 @@ def test_a_panel_predicts_from_the_whole_table_or_its_own_columns(tmp_path):
     model = EvidentialClassifier(views={"a": range(5), "b": range(5, 10)}, panel=1, **QUICK)
     model.fit(table, y.to_numpy()).save(tmp_path / "model")
     assert (manyview.load(tmp_path / "model").predict(table) == model.predict(table)).all()
+
+
+def test_jobs_in_threads_repeat_no_warning_and_few_permutations_say_so():
+    X, y = draw()
+    X["rna"] = X["rna"].astype(object)
+    X["rna"].iloc[0, 0] = "<LOD"
+    model = EvidentialClassifier(**QUICK)
+    with joblib.parallel_config(backend="threading"), pytest.warns(UserWarning) as heard:
+        result = manyview.evaluate(model, X, y, folds=2, repeats=1, permutations=2, n_jobs=2)
+    assert len(heard) == 1
+    assert result.beats_chance and "So few cannot give a p under 0.05" in result.html
