@@ -93,7 +93,7 @@ Problem pose_problem(const Views& views, const Labels& labels, const Labels& gro
   for (const ViewSchema& view : problem.data.schema) columns += view.width;
   problem.options = options::completed(
       options, options::ClassifierSize{problem.labelled.size(), encoded.names.size(),
-                                       columns / views.size()});
+                                       columns / views.size(), problem.is_mostly_unlabelled()});
   problem.trains_jointly = options.preset == Preset::paper;
   problem.seed = options.seed;
   problem.hidden = problem.options.hidden;

@@ -51,6 +51,11 @@ struct Problem {
   /// Networks learn the noise of a few such rows by heart, so kernels take their place.
   [[nodiscard]] bool prefers_kernels() const { return is_ordered() && labelled.size() <= 2500; }
 
+  /// Whether enough rows lack a label for an embedding of all rows to serve as one more view.
+  [[nodiscard]] bool is_mostly_unlabelled() const {
+    return data.rows.size() - labelled.size() >= std::max<std::size_t>(50, labelled.size());
+  }
+
   [[nodiscard]] features::Outcome outcome() const {
     return {target->strata(), target->residuals()};
   }

@@ -8,13 +8,9 @@
 namespace manyview::fusion {
 
 std::optional<embed::Model> add_embedding_view(experts::Problem& problem, const Run& run) {
-  constexpr std::size_t least_unlabelled = 50;
+  if (!problem.uses("embedding") || !problem.is_mostly_unlabelled()) return std::nullopt;
   dataset::TrainingData& data = problem.data;
   const std::size_t unlabelled = data.rows.size() - problem.labelled.size();
-  if (!problem.uses("embedding") || unlabelled < least_unlabelled ||
-      unlabelled < problem.labelled.size()) {
-    return std::nullopt;
-  }
   note(run, "{} of {} rows have no label, so an embedding of all rows serves as one more view",
        unlabelled, data.rows.size());
   const EmbedderOptions options{.seed = problem.seed, .hidden = problem.hidden};

@@ -65,10 +65,12 @@ std::size_t supervised_epochs(std::size_t rows) {
 }
 
 // With few rows for each column, a network finds little that is not linear. A narrow one is then as
-// good, and smaller batches let it take as many steps in fewer passes.
+// good, and smaller batches let it take as many steps in fewer passes. An embedding of unlabelled
+// rows shares these widths, and needs them whole.
 TrainingDefaults classifier_defaults(const ClassifierOptions& o, ClassifierSize size) {
   TrainingDefaults defaults{supervised_epochs(size.rows), 6e-3};
-  if (size.rows >= 3000 || size.rows >= 6 * size.columns) return defaults;
+  if (size.is_mostly_unlabelled || size.rows >= 3000 || size.rows >= 6 * size.columns)
+    return defaults;
   const std::size_t usual_batch = defaults.batch_size;
   const std::size_t least_batch = size.rows < 750 ? 32 : 64;
   defaults.batch_size = std::clamp(std::bit_ceil(size.classes), least_batch, usual_batch);

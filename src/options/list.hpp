@@ -14,6 +14,7 @@ struct ClassifierSize {
   std::size_t rows = 1;
   std::size_t classes = 2;
   std::size_t columns = 0;  ///< Of a view, on average.
+  bool is_mostly_unlabelled = false;
 };
 
 /// The defaults are those of the struct's preset, for this many training rows.

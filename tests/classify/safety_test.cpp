@@ -107,5 +107,17 @@ TEST(FewLabels, TheEmbeddingVotesButCarriesNoBrokenViewBackIn) {
   for (std::size_t i = 0; i < 300; ++i) ASSERT_EQ(broken[i].confidence, without[i].confidence);
 }
 
+TEST(FewLabels, TheEmbeddingIsNotNarrowedForThem) {
+  const auto hidden = [](std::size_t rows) {
+    Labels labels = planted_labels(15);
+    labels.resize(rows);
+    const Views views = {planted_view("left", rows, 8, 4, Random(1)),
+                         planted_view("right", rows, 8, 4, Random(2))};
+    return Classifier::train(views, labels).options().hidden.front();
+  };
+  EXPECT_EQ(hidden(15), 64U);
+  EXPECT_EQ(hidden(100), 256U);
+}
+
 }  // namespace
 }  // namespace manyview::testing
