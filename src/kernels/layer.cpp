@@ -1,6 +1,7 @@
 #include "kernels/layer.hpp"
 
 #include <algorithm>
+#include <limits>
 
 // clang-format off
 #include "kernels/dispatch.hpp"
@@ -23,7 +24,12 @@ struct ColumnSums {
   }
 };
 
+HWY_INLINE Vec floor_of(const HiddenUnits& units) {
+  return splat(units.relu ? 0 : -std::numeric_limits<float>::infinity());
+}
+
 void activate(Block x, HiddenUnits units, std::uint32_t first_counter, Block out) {
+  const Vec floor = floor_of(units);
   const Vec per_row = splat(1.0F / static_cast<float>(x.rows));
   const Vec dropout = splat(units.dropout);
   const Vec boost = splat(1 / (1 - units.dropout));
@@ -47,7 +53,7 @@ void activate(Block x, HiddenUnits units, std::uint32_t first_counter, Block out
     const Vec shift = load(units.shift + col) * boost;
     for (std::size_t row = 0; row < x.rows; ++row) {
       const Vec normalised = (load(x[row] + col) - mean) * inverse_deviation;
-      Vec y = hn::Max(hn::MulAdd(normalised, scale, shift), zero());
+      Vec y = hn::Max(hn::MulAdd(normalised, scale, shift), floor);
       if (units.dropout > 0) {
         const auto counter = first_counter + static_cast<std::uint32_t>(row * out.stride + col);
         y = hn::IfThenZeroElse(random_uniform(counter) < dropout, y);
@@ -59,23 +65,26 @@ void activate(Block x, HiddenUnits units, std::uint32_t first_counter, Block out
 }
 
 // The gradient passes where the unit was neither dropped nor negative.
-HWY_INLINE Vec passed(const float* delta, const float* out) {
-  return hn::IfThenElseZero(load(out) > zero(), load(delta));
+HWY_INLINE Vec passed(const float* delta, const float* out, Vec floor) {
+  return hn::IfThenElseZero(load(out) > floor, load(delta));
 }
 
 // dx = scale / deviation · (g − mean(g) − x̂ · mean(g · x̂))
 void activate_backward(Block delta, ConstBlock normalised, ConstBlock out, HiddenUnits units,
                        float* scale_gradient, float* shift_gradient) {
+  const Vec floor = floor_of(units);
   const Vec per_row = splat(1.0F / static_cast<float>(delta.rows));
   const Vec boost = splat(1 / (1 - units.dropout));
   for (std::size_t col = 0; col < padded(delta.cols); col += lanes) {
     ColumnSums sums{zero(), zero()};
     if (delta.rows % 2 == 1) {
-      sums.add(passed(delta[0] + col, out[0] + col), load(normalised[0] + col), zero(), zero());
+      sums.add(passed(delta[0] + col, out[0] + col, floor), load(normalised[0] + col), zero(),
+               zero());
     }
     for (std::size_t row = delta.rows % 2; row < delta.rows; row += 2) {
-      sums.add(passed(delta[row] + col, out[row] + col), load(normalised[row] + col),
-               passed(delta[row + 1] + col, out[row + 1] + col), load(normalised[row + 1] + col));
+      sums.add(passed(delta[row] + col, out[row] + col, floor), load(normalised[row] + col),
+               passed(delta[row + 1] + col, out[row + 1] + col, floor),
+               load(normalised[row + 1] + col));
     }
     store(sums.first * boost, shift_gradient + col);
     store(sums.second * boost, scale_gradient + col);
@@ -86,7 +95,7 @@ void activate_backward(Block delta, ConstBlock normalised, ConstBlock out, Hidde
     const Vec slope = sums.second * per_row;
     for (std::size_t row = 0; row < delta.rows; ++row) {
       const Vec explained = hn::MulAdd(load(normalised[row] + col), slope, mean);
-      store(gain * (passed(delta[row] + col, out[row] + col) - explained), delta[row] + col);
+      store(gain * (passed(delta[row] + col, out[row] + col, floor) - explained), delta[row] + col);
     }
   }
 }
@@ -94,7 +103,7 @@ void activate_backward(Block delta, ConstBlock normalised, ConstBlock out, Hidde
 void relu_backward(Block delta, ConstBlock out) {
   for (std::size_t row = 0; row < delta.rows; ++row) {
     for (std::size_t col = 0; col < padded(delta.cols); col += lanes) {
-      store(passed(delta[row] + col, out[row] + col), delta[row] + col);
+      store(passed(delta[row] + col, out[row] + col, zero()), delta[row] + col);
     }
   }
 }

@@ -10,7 +10,8 @@ struct HiddenUnits {
   const float* shift;
   float* mean;      ///< Of the batch.
   float* variance;  ///< Of the batch.
-  float dropout;
+  float dropout = 0;
+  bool relu = true;  ///< Without it there is only BatchNorm, and `dropout` must be 0.
 };
 
 inline constexpr float norm_epsilon = 1e-5F;

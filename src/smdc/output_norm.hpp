@@ -26,10 +26,12 @@ class OutputNorm {
   [[nodiscard]] nn::Trainable& affine() { return affine_; }
 
  private:
+  [[nodiscard]] kernels::HiddenUnits units();
+
   nn::Trainable affine_;
   Buffer affine_gradient_;
-  Buffer moments_;          // rows: the batch's mean, its variance and 1 / its deviation
-  Buffer running_moments_;  // the first two, averaged over recent batches
+  Buffer moments_;          // rows: the batch's mean and its variance
+  Buffer running_moments_;  // the same, averaged over recent batches
   Buffer normalised_;
   std::size_t steps_ = 0;
 };

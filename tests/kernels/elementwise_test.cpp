@@ -119,6 +119,18 @@ TEST(HiddenUnits, NormaliseRectifyAndDrop) {
   });
 }
 
+TEST(HiddenUnits, KeepNegativeValuesWithoutARelu) {
+  on_each_target([] {
+    Random random(5);
+    const Buffer x = noise(33, 21, random), affine = noise(2, 21, random);
+    Buffer normalised = x, out = x, moments(2, 21);
+    kernels::activate(normalised, {affine[0], affine[1], moments[0], moments[1], 0, false}, 0, out);
+    expect_cells(out, 1e-5, [&](auto i, auto j) {
+      return affine[0][j] * plain_batch_norm(x, i, j) + affine[1][j];
+    });
+  });
+}
+
 TEST(Elementwise, RowKernelsMatchPlainLoopsWhateverThePaddingHolds) {
   on_each_target([] {
     for (const std::size_t cols : {1, 3, 16, 21}) {
