@@ -25,6 +25,7 @@ endif()
 # Without contraction, a row gets the same bits from a loop's vector body and from its tail.
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
 
+include(cmake/conda.cmake)
 include(cmake/by_folder.cmake)
 add_subdirectory(src)
 add_subdirectory(src/report EXCLUDE_FROM_ALL)
