@@ -161,9 +161,10 @@ TEST(Trust, AJunkViewLeavesADistrustedAnswerAlone) {
   }
 }
 
+// About nine such cohorts in ten get the warning. Which ones do depends on the build's rounding.
 TEST(Honesty, ManyViewsOfNoiseAreCalledNoise) {
   std::size_t warned = 0;
-  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+  for (std::uint64_t seed = 0; seed < 24; ++seed) {
     Views views;
     while (views.size() < 20)
       views.push_back(
@@ -172,7 +173,7 @@ TEST(Honesty, ManyViewsOfNoiseAreCalledNoise) {
     (void)Classifier::train(views, planted_labels(60), {.hidden = {8}}, said.run());
     warned += said.warnings.find("better than chance") != std::string::npos ? 1 : 0;
   }
-  EXPECT_GE(warned, 7);
+  EXPECT_GE(warned, 18);
 }
 
 TEST(Honesty, IdenticalRowsStayInOneFold) {

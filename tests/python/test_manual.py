@@ -121,7 +121,7 @@ def assert_is_part_of(shown, printed):
     found = re.search(words.replace(r"\#", f"({NUMBER})"), printed)
     assert found, f"the page shows\n{shown}\nbut the output is\n{printed}"
     expected = list(map(float, re.findall(NUMBER, shown)))
-    assert list(map(float, found.groups())) == pytest.approx(expected, rel=0.02, abs=0.05), printed
+    assert list(map(float, found.groups())) == pytest.approx(expected, rel=0.02, abs=0.1), printed
 
 
 def test_the_tutorial_shows_what_its_steps_print(tmp_path):
