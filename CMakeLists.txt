@@ -30,7 +30,7 @@ include(cmake/by_folder.cmake)
 add_subdirectory(src)
 add_subdirectory(src/report EXCLUDE_FROM_ALL)
 
-if(MANYVIEW_BUILD_CLI OR MANYVIEW_BUILD_PYTHON)
+if(MANYVIEW_BUILD_CLI OR MANYVIEW_BUILD_PYTHON OR MANYVIEW_BUILD_FUZZERS)
   add_subdirectory(src/io)
 endif()
 

@@ -1,4 +1,4 @@
-# libFuzzer targets. docs/data.md says how to build and run them.
+# libFuzzer targets. docs/contributing.md says how to build and run them.
 foreach(parser table npy matrix_market model mat xlsx hdf5)
   add_executable(fuzz_${parser} ${parser}_fuzzer.cpp driver.cpp)
   target_link_libraries(fuzz_${parser} PRIVATE manyview_io)

@@ -5,10 +5,6 @@
 #include "driver.hpp"
 #include "manyview/model_file.hpp"
 
-// These stand in for xxHash, so that every checksum matches and changes reach the code behind it.
-extern "C" std::uint64_t XXH3_64bits(const void*, std::size_t) { return 0; }
-extern "C" std::uint64_t XXH3_64bits_withSeed(const void*, std::size_t, std::uint64_t) { return 0; }
-
 namespace manyview::fuzz {
 namespace {
 

@@ -26,7 +26,7 @@ target_link_libraries(manyview PRIVATE
   Threads::Threads ZLIB::ZLIB fmt::fmt hwy::hwy ${UTF8PROC_LIBRARY}
   # Headers alone, so the installed library does not need them.
   $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-if(NOT MANYVIEW_BUILD_FUZZERS) # whose model fuzzer brings a checksum that always matches
+if(NOT MANYVIEW_BUILD_FUZZERS) # whose driver brings a checksum that always matches
   set_source_files_properties(store/safetensors.cpp PROPERTIES COMPILE_DEFINITIONS XXH_INLINE_ALL)
 endif()
 # hnswlib's SSE prefetch reads one entry past the end of a full neighbour list.
