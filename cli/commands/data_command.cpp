@@ -7,7 +7,7 @@
 #include <set>
 
 #include "arguments/values.hpp"
-#include "base/output_file.hpp"
+#include "manyview/output.hpp"
 #include "io/source.hpp"
 #include "output/describe.hpp"
 

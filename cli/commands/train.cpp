@@ -1,7 +1,7 @@
 #include "arguments/model_options.hpp"
 #include "arguments/task.hpp"
 #include "arguments/values.hpp"
-#include "base/output_file.hpp"
+#include "manyview/output.hpp"
 #include "commands/data_command.hpp"
 #include "output/describe.hpp"
 

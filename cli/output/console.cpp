@@ -12,7 +12,7 @@
 #include <tuple>
 #include <utility>
 
-#include "base/output_file.hpp"
+#include "manyview/output.hpp"
 #include "base/spelling.hpp"
 
 namespace manyview::cli {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "arguments/command.hpp"
-#include "base/output_file.hpp"
+#include "manyview/output.hpp"
 
 namespace manyview::cli {
 

@@ -11,7 +11,7 @@
 
 namespace manyview {
 
-namespace embed {
+namespace cmib {
 struct Model;
 }
 
@@ -62,9 +62,9 @@ class Embedder {
  private:
   friend class Clusterer;
   friend class ModelFile;
-  explicit Embedder(std::shared_ptr<const embed::Model> model) : model_(std::move(model)) {}
+  explicit Embedder(std::shared_ptr<const cmib::Model> model) : model_(std::move(model)) {}
 
-  std::shared_ptr<const embed::Model> model_;
+  std::shared_ptr<const cmib::Model> model_;
 };
 
 }  // namespace manyview

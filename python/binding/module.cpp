@@ -13,7 +13,7 @@
 #include "analysis.hpp"
 #include "api/metadata.hpp"
 #include "arrays.hpp"
-#include "base/output_file.hpp"
+#include "manyview/output.hpp"
 #include "dataset/outcomes.hpp"
 #include "manyview/manyview.hpp"
 #include "options.hpp"

@@ -36,7 +36,7 @@ Explanation explain(const Clusterer& clusterer, const Views& views, const Explai
                     const Run& run, const SampleInfo& samples) {
   const cluster::Model& model = *clusterer.model_;
   const dataset::CheckedTables tables = dataset::match(model.embedder.schema, views, run);
-  const embed::Inputs inputs = embed::inputs_of(model.embedder, tables, samples, run);
+  const cmib::Inputs inputs = cmib::inputs_of(model.embedder, tables, samples, run);
   return cluster::Markers(model, tables, inputs, model.assign(inputs, run).clusters, run)
       .explanation(options);
 }

@@ -1,27 +1,27 @@
 #include "manyview/embedder.hpp"
 
-#include "embed/encoder.hpp"
-#include "embed/train.hpp"
+#include "cmib/encoder.hpp"
+#include "cmib/train.hpp"
 #include "linalg/points.hpp"
 
 namespace manyview {
 
 Embedder Embedder::train(const Views& views, const EmbedderOptions& options, const Run& run,
                          Matrix* shared, const SampleInfo& samples) {
-  embed::Trained trained = embed::train(embed::prepare(views), options, run, samples);
-  embed::report_inputs(trained, samples, run);
+  cmib::Trained trained = cmib::train(cmib::prepare(views), options, run, samples);
+  cmib::report_inputs(trained, samples, run);
   if (shared != nullptr) *shared = linalg::to_matrix(trained.shared);
-  return Embedder(std::make_shared<const embed::Model>(std::move(trained.model)));
+  return Embedder(std::make_shared<const cmib::Model>(std::move(trained.model)));
 }
 
 Matrix Embedder::embed(const Views& views, const Run& run, const SampleInfo& samples) const {
-  const embed::Inputs inputs = embed::inputs_of(*model_, views, samples, run);
-  return linalg::to_matrix(embed::encode(*model_, embed::Representation::bottleneck, inputs, run));
+  const cmib::Inputs inputs = cmib::inputs_of(*model_, views, samples, run);
+  return linalg::to_matrix(cmib::encode(*model_, cmib::Representation::bottleneck, inputs, run));
 }
 
 Matrix Embedder::specific(const Views& views, const Run& run, const SampleInfo& samples) const {
-  const embed::Inputs inputs = embed::inputs_of(*model_, views, samples, run);
-  return linalg::to_matrix(embed::encode(*model_, embed::Representation::specific, inputs, run));
+  const cmib::Inputs inputs = cmib::inputs_of(*model_, views, samples, run);
+  return linalg::to_matrix(cmib::encode(*model_, cmib::Representation::specific, inputs, run));
 }
 
 const std::vector<ViewSchema>& Embedder::views() const { return model_->schema; }

@@ -8,10 +8,10 @@
 #include "api/metadata.hpp"
 #include "base/limits.hpp"
 #include "base/messages.hpp"
-#include "base/output_file.hpp"
+#include "manyview/output.hpp"
 #include "classify/model.hpp"
 #include "cluster/model.hpp"
-#include "embed/model.hpp"
+#include "cmib/model.hpp"
 #include "outcomes/model.hpp"
 #include "store/migration.hpp"
 #include "store/safetensors.hpp"
@@ -85,7 +85,7 @@ class ModelFile {
     const std::string metadata = in.has("metadata") ? in.text("metadata") : "";
     const auto kind = in.choice<Kind>("kind", kind_names);
     if (kind == Kind::classifier) return wrap<Classifier>(classify::Model::load(in), metadata);
-    if (kind == Kind::embedder) return wrap<Embedder>(embed::Model::load(in), metadata);
+    if (kind == Kind::embedder) return wrap<Embedder>(cmib::Model::load(in), metadata);
     if (kind == Kind::regressor) return wrap<Regressor>(outcomes::Model::load(in, false), metadata);
     if (kind == Kind::survival)
       return wrap<SurvivalModel>(outcomes::Model::load(in, true), metadata);

@@ -24,7 +24,7 @@ struct Fusion {
   const fusion::Evaluator& evaluator;  ///< Has just read the rows.
   std::size_t outputs;
   /// For a pool, whose opinions are explained. Null for the paper's sum, whose ln p is.
-  const targets::Link* link;
+  const experts::Link* link;
   kernels::Function evidence_function{};  ///< Of the paper's sum.
 };
 

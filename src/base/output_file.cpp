@@ -1,4 +1,4 @@
-#include "base/output_file.hpp"
+#include "manyview/output.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -8,7 +8,7 @@
 #include "base/messages.hpp"
 #include "base/rows.hpp"
 #include "cluster/cluster_count.hpp"
-#include "embed/encoder.hpp"
+#include "cmib/encoder.hpp"
 #include "kernels/elementwise.hpp"
 #include "linalg/kmeans.hpp"
 #include "linalg/nearest.hpp"
@@ -52,9 +52,9 @@ Centres Centres::fit(ConstBlock z, std::size_t count, Random random, const Run& 
   return {linalg::copy_rows(found.centres, order)};
 }
 
-void Centres::assign(const embed::Model& embedder, const embed::Inputs& inputs, const Rows& rows,
+void Centres::assign(const cmib::Model& embedder, const cmib::Inputs& inputs, const Rows& rows,
                      Assignment& out, const Run& run) const {
-  const Buffer z = embed::encode(embedder, embed::Representation::bottleneck, inputs, rows, run);
+  const Buffer z = cmib::encode(embedder, cmib::Representation::bottleneck, inputs, rows, run);
   const linalg::Landmarks centres(points);
   Buffer space;
   for (std::size_t i = 0; i < rows.size(); ++i) {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/random.hpp"
-#include "embed/inputs.hpp"
+#include "cmib/inputs.hpp"
 #include "manyview/clusterer.hpp"
 
 namespace manyview::cluster {
@@ -20,7 +20,7 @@ struct Centres {
 
   /// Fills in `out` at `rows`. The confidence is d₂² / (d₁² + d₂²), for the distances to the two
   /// nearest centres.
-  void assign(const embed::Model& embedder, const embed::Inputs& inputs, const Rows& rows,
+  void assign(const cmib::Model& embedder, const cmib::Inputs& inputs, const Rows& rows,
               Assignment& out, const Run& run) const;
 };
 

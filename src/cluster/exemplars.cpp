@@ -79,7 +79,7 @@ Exemplars Exemplars::choose(Spaces spaces, ConstBlock points, const Partition& c
   return exemplars;
 }
 
-void Exemplars::assign(const embed::Model& embedder, const embed::Inputs& inputs, const Rows& rows,
+void Exemplars::assign(const cmib::Model& embedder, const cmib::Inputs& inputs, const Rows& rows,
                        Assignment& out, const Run& run) const {
   constexpr std::size_t chunk = 96;
   const NeighbourSearch search(spaces, points);
@@ -106,7 +106,7 @@ void save(const Exemplars& exemplars, const store::Writer& out) {
   out.count("neighbours", exemplars.neighbours);
 }
 
-Exemplars Exemplars::load(const store::Reader& in, const embed::Model& embedder) {
+Exemplars Exemplars::load(const store::Reader& in, const cmib::Model& embedder) {
   Exemplars exemplars{
       Spaces::load(in, embedder), {}, in.integers("clusters"), in.count("neighbours", 1000)};
   const std::size_t count = exemplars.clusters.size();

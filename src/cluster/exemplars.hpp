@@ -19,10 +19,10 @@ struct Exemplars {
                                         std::size_t neighbours);
 
   /// Fills in `out` at `rows`.
-  void assign(const embed::Model& embedder, const embed::Inputs& inputs, const Rows& rows,
+  void assign(const cmib::Model& embedder, const cmib::Inputs& inputs, const Rows& rows,
               Assignment& out, const Run& run) const;
 
-  [[nodiscard]] static Exemplars load(const store::Reader& in, const embed::Model& embedder);
+  [[nodiscard]] static Exemplars load(const store::Reader& in, const cmib::Model& embedder);
 };
 
 void save(const Exemplars& exemplars, const store::Writer& out);

@@ -14,7 +14,7 @@ namespace {
 // A view as the embedder scales it, before any projection.
 class Scaled {
  public:
-  Scaled(const embed::Model& embedder, std::size_t view)
+  Scaled(const cmib::Model& embedder, std::size_t view)
       : features_(embedder.views[view].features),
         scale_(embedder.components.empty() ? nullptr
                                            : &embedder.components[view].projection.scale()),
@@ -90,7 +90,7 @@ void add_to(Drivers& overall, const Drivers& drivers, double share) {
 
 }  // namespace
 
-Markers::Markers(const Model& model, dataset::CheckedTables tables, const embed::Inputs& inputs,
+Markers::Markers(const Model& model, dataset::CheckedTables tables, const cmib::Inputs& inputs,
                  std::vector<int> clusters, const Run& run)
     : model_(model), tables_(std::move(tables)), clusters_(std::move(clusters)) {
   std::vector<Rows> members(model.clusters());

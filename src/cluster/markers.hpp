@@ -14,7 +14,7 @@ namespace manyview::cluster {
 class Markers {
  public:
   /// `tables` are the views as matched to the model, and `inputs` and `clusters` are of their rows.
-  Markers(const Model& model, dataset::CheckedTables tables, const embed::Inputs& inputs,
+  Markers(const Model& model, dataset::CheckedTables tables, const cmib::Inputs& inputs,
           std::vector<int> clusters, const Run& run);
 
   [[nodiscard]] Explanation explanation(const ExplainOptions& options) const;

@@ -8,7 +8,7 @@ std::size_t Model::clusters() const {
                             : part_count(std::get<Exemplars>(rule).clusters);
 }
 
-Assignment Model::assign(const embed::Inputs& inputs, const Run& run) const {
+Assignment Model::assign(const cmib::Inputs& inputs, const Run& run) const {
   const std::size_t rows = inputs.tables.front().present.size();
   Assignment out{std::vector(rows, Clusterer::unassigned), std::vector<float>(rows)};
   std::visit([&](const auto& kind) { kind.assign(embedder, inputs, inputs.rows(), out, run); },
@@ -18,7 +18,7 @@ Assignment Model::assign(const embed::Inputs& inputs, const Run& run) const {
 }
 
 Assignment Model::assign(const Views& views, const SampleInfo& samples, const Run& run) const {
-  return assign(embed::inputs_of(embedder, views, samples, run), run);
+  return assign(cmib::inputs_of(embedder, views, samples, run), run);
 }
 
 void save(const Model& model, const store::Writer& out) {
@@ -40,7 +40,7 @@ Model Model::load(const store::Reader& in) {
   const auto score = [](const store::Reader& item) {
     return ClusterCountScore{item.count("clusters"), item.number("score")};
   };
-  Model model{embed::Model::load(in), {}, in.list("count_score", score)};
+  Model model{cmib::Model::load(in), {}, in.list("count_score", score)};
   if (in.in("exemplars").has("neighbours")) {
     model.rule = Exemplars::load(in.in("exemplars"), model.embedder);
   } else {

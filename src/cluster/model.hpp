@@ -10,14 +10,14 @@
 namespace manyview::cluster {
 
 struct Model {
-  embed::Model embedder;
+  cmib::Model embedder;
   std::variant<Centres, Exemplars> rule;
   std::vector<ClusterCountScore> count_scores;
   std::string metadata{};  ///< What a front end keeps with the model.
 
   [[nodiscard]] std::size_t clusters() const;
 
-  [[nodiscard]] Assignment assign(const embed::Inputs& inputs, const Run& run) const;
+  [[nodiscard]] Assignment assign(const cmib::Inputs& inputs, const Run& run) const;
   [[nodiscard]] Assignment assign(const Views& views, const SampleInfo& samples,
                                   const Run& run) const;
 

@@ -26,7 +26,7 @@ struct Scores {
   std::vector<float> variances;
 };
 
-Scores scores_of(const embed::Model& embedder, const embed::Inputs& inputs, const Rows& views,
+Scores scores_of(const cmib::Model& embedder, const cmib::Inputs& inputs, const Rows& views,
                  const Rows& rows) {
   std::size_t width = 0;
   for (const std::size_t v : views) width += inputs.tables[v].values.cols();
@@ -112,7 +112,7 @@ Evidence evidence_in(const Scores& scores, std::size_t count, const Run& run) {
 
 }  // namespace
 
-Evidence evidence_of_groups(const embed::Model& embedder, const embed::Inputs& inputs,
+Evidence evidence_of_groups(const cmib::Model& embedder, const cmib::Inputs& inputs,
                             std::size_t count, const Run& run) {
   const Rows sound = inputs.sound_rows();
   const auto rows_with = [&](const Rows& views) {

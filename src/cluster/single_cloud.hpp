@@ -1,6 +1,6 @@
 #pragma once
 
-#include "embed/inputs.hpp"
+#include "cmib/inputs.hpp"
 
 namespace manyview::cluster {
 
@@ -14,7 +14,7 @@ enum class Evidence {
 /// The gap statistic (Tibshirani, Walther and Hastie, 2001) of k-means on the leading principal
 /// components of the views together, for `count` clusters and a few small numbers. It reads no
 /// network's output, since the networks make clumps of anything.
-[[nodiscard]] Evidence evidence_of_groups(const embed::Model& embedder, const embed::Inputs& inputs,
+[[nodiscard]] Evidence evidence_of_groups(const cmib::Model& embedder, const cmib::Inputs& inputs,
                                           std::size_t count, const Run& run);
 
 }  // namespace manyview::cluster

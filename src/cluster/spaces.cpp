@@ -16,7 +16,7 @@ constexpr std::size_t most_components = 50;
 // Halfway to white, as the refiner has it, but less so where even the first axis is not far above
 // the noise. In a few dimensions the angle alone would scatter a cluster that lies at the centre,
 // so a constant coordinate lifts the points off it.
-std::vector<float> gains_for(const embed::ViewComponents& view) {
+std::vector<float> gains_for(const cmib::ViewComponents& view) {
   const auto variances =
       std::span(view.variances).first(std::min(view.variances.size(), most_components));
   const float noise = 1 - view.projection.structure();
@@ -34,18 +34,18 @@ std::vector<float> gains_for(const embed::ViewComponents& view) {
 
 }  // namespace
 
-Spaces Spaces::fit(const embed::Model& embedder, std::size_t rows) {
+Spaces Spaces::fit(const cmib::Model& embedder, std::size_t rows) {
   Spaces spaces;
   // What networks learn from few rows depends much on their seed.
   spaces.learnt_weight_ *= std::min(static_cast<float>(rows) / 400, 1.0F);
-  for (const embed::ViewComponents& view : embedder.components) {
+  for (const cmib::ViewComponents& view : embedder.components) {
     spaces.gains_.push_back(gains_for(view));
   }
   spaces.lay_out(embedder);
   return spaces;
 }
 
-void Spaces::lay_out(const embed::Model& embedder) {
+void Spaces::lay_out(const cmib::Model& embedder) {
   const auto add = [&](std::size_t columns, double weight) {
     const std::size_t first = spaces_.empty() ? 0 : kernels::padded(width());
     spaces_.push_back({first, columns, static_cast<float>(weight)});
@@ -61,7 +61,7 @@ bool Spaces::has(std::span<const float> point, std::size_t space) const {
   return space >= views() || point[spaces_[space].first + spaces_[space].width - 1] > 0;
 }
 
-Buffer Spaces::locate(const embed::Model& embedder, const embed::Inputs& inputs,
+Buffer Spaces::locate(const cmib::Model& embedder, const cmib::Inputs& inputs,
                       std::span<const std::size_t> rows) const {
   constexpr std::size_t chunk = 96;
   Buffer points(rows.size(), width());
@@ -76,7 +76,7 @@ Buffer Spaces::locate(const embed::Model& embedder, const embed::Inputs& inputs,
       linalg::to_unit_length(place);
     }
   }
-  embed::Encoder encoder(embedder, embed::Encoder::Reads::inputs);
+  cmib::Encoder encoder(embedder, cmib::Encoder::Reads::inputs);
   features::Batch whitened;
   nn::Network::Workspace workspace;
   for (std::size_t first = 0; embedder.refiner && first < rows.size(); first += chunk) {
@@ -128,7 +128,7 @@ void save(const Spaces& spaces, const store::Writer& out) {
   out.set("learnt_weight", spaces.learnt_weight_);
 }
 
-Spaces Spaces::load(const store::Reader& in, const embed::Model& embedder) {
+Spaces Spaces::load(const store::Reader& in, const cmib::Model& embedder) {
   in.require(!embedder.components.empty(), "space");
   Spaces spaces;
   for (std::size_t v = 0; v < embedder.components.size(); ++v) {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "embed/encoder.hpp"
+#include "cmib/encoder.hpp"
 
 namespace manyview::cluster {
 
@@ -19,8 +19,8 @@ class Spaces {
   };
 
   /// `embedder` has components, and was trained on so many `rows`.
-  [[nodiscard]] static Spaces fit(const embed::Model& embedder, std::size_t rows);
-  [[nodiscard]] static Spaces load(const store::Reader& in, const embed::Model& embedder);
+  [[nodiscard]] static Spaces fit(const cmib::Model& embedder, std::size_t rows);
+  [[nodiscard]] static Spaces load(const store::Reader& in, const cmib::Model& embedder);
   friend void save(const Spaces& spaces, const store::Writer& out);
 
   /// The views come first.
@@ -31,14 +31,14 @@ class Spaces {
   [[nodiscard]] bool has(std::span<const float> point, std::size_t space) const;
 
   /// The points of some rows, rounded to bfloat16 as a model stores them.
-  [[nodiscard]] Buffer locate(const embed::Model& embedder, const embed::Inputs& inputs,
+  [[nodiscard]] Buffer locate(const cmib::Model& embedder, const cmib::Inputs& inputs,
                               std::span<const std::size_t> rows) const;
 
   /// Between all points, over those of the first `count` spaces that both have.
   [[nodiscard]] Buffer distances(ConstBlock points, std::size_t count) const;
 
  private:
-  void lay_out(const embed::Model& embedder);
+  void lay_out(const cmib::Model& embedder);
 
   std::vector<std::vector<float>> gains_;  // for each view: of each component, and last a constant
   float learnt_weight_ = 0.5F;

@@ -8,7 +8,7 @@
 #include "base/messages.hpp"
 #include "cluster/count_choice.hpp"
 #include "dataset/labels.hpp"
-#include "embed/train.hpp"
+#include "cmib/train.hpp"
 #include "metrics/cluster_metrics.hpp"
 
 namespace manyview::cluster {
@@ -18,7 +18,7 @@ constexpr std::size_t most_graph_rows = 20'000;
 
 // About two thirds of a cluster's rows, so that most of a row's neighbours can be its own kind.
 // Texts get more: a dozen near-copies of one would otherwise have no neighbours but each other.
-std::size_t neighbours_for(const embed::Model& embedder, std::size_t rows,
+std::size_t neighbours_for(const cmib::Model& embedder, std::size_t rows,
                            std::optional<std::size_t> count) {
   const bool sparse = std::ranges::all_of(
       embedder.components, [](const auto& view) { return view.projection.scale().is_sparse(); });
@@ -108,19 +108,19 @@ void warn_of_doubts(const Trained& trained, bool count_given, const SampleInfo& 
 
 Trained train(const Views& views, const ClustererOptions& options, const Run& run,
               const SampleInfo& samples, ScoreCounts score) {
-  const dataset::TrainingData data = embed::prepare(views);
+  const dataset::TrainingData data = cmib::prepare(views);
   if (options.clusters && (*options.clusters == 0 || *options.clusters > data.rows.size())) {
     refuse("{} clusters cannot be made of {} samples; ask for 1 to {}", *options.clusters,
            data.rows.size(), data.rows.size());
   }
-  embed::Trained embedded = embed::train(data, options.embedder, run, samples);
-  embed::report_inputs(embedded, samples, run);
+  cmib::Trained embedded = cmib::train(data, options.embedder, run, samples);
+  cmib::report_inputs(embedded, samples, run);
   Trained trained{
       {std::move(embedded.model), {}, {}}, std::move(embedded.inputs), std::move(embedded.shared)};
   Model& model = trained.model;
   const Random random(options.embedder.seed);
   if (model.embedder.components.empty()) {
-    const Buffer z = embed::encode(model.embedder, embed::Representation::bottleneck,
+    const Buffer z = cmib::encode(model.embedder, cmib::Representation::bottleneck,
                                    trained.inputs, data.rows, run);
     if (!options.clusters || score == ScoreCounts::always)
       model.count_scores = Centres::score_counts(z, random, run);

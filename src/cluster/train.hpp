@@ -7,7 +7,7 @@ namespace manyview::cluster {
 
 struct Trained {
   Model model;
-  embed::Inputs inputs;  ///< Of the training rows.
+  cmib::Inputs inputs;  ///< Of the training rows.
   Buffer shared;         ///< H, a row for each sample.
   Assignment assignment{};
   std::optional<Evidence> evidence{};  ///< The preset `paper` does not test for it.

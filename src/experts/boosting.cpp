@@ -16,7 +16,7 @@ constexpr float longest_step = 4;  // a rare class has little curvature, and wou
 
 class Booster {
  public:
-  Booster(const WeightedRows& sample, const targets::Target& target, Random random)
+  Booster(const WeightedRows& sample, const Target& target, Random random)
       : sample_(sample),
         target_(target),
         random_(random),
@@ -86,7 +86,7 @@ class Booster {
   }
 
   const WeightedRows& sample_;
-  const targets::Target& target_;
+  const Target& target_;
   Random random_;
   Buffer scores_, gradient_, curvature_, sketch_;
   std::vector<Sums> sums_;
@@ -96,7 +96,7 @@ class Booster {
 
 }  // namespace
 
-Trees boost(const BinnedRows& data, const WeightedRows& sample, const targets::Target& target,
+Trees boost(const BinnedRows& data, const WeightedRows& sample, const Target& target,
             Boosting settings, Random random, nn::Share share) {
   Booster booster(sample, target, random.fork(0));
   TreeGrower grower(data, settings.leaves, settings.ridge, random.fork(1));

@@ -6,7 +6,7 @@
 #include "features/batch.hpp"
 #include "nn/network.hpp"
 #include "store/archive.hpp"
-#include "targets/target.hpp"
+#include "experts/target.hpp"
 
 namespace manyview::experts {
 
@@ -51,7 +51,7 @@ class Estimator {
   /// The name of its `Kind`.
   [[nodiscard]] virtual std::string_view kind() const = 0;
 
-  [[nodiscard]] virtual targets::Form form() const { return targets::Form::score; }
+  [[nodiscard]] virtual Form form() const { return Form::score; }
 
   /// Whether a view that is partly trusted may be scaled towards 0. Otherwise it is whole or blank.
   [[nodiscard]] virtual bool takes_faded_views() const { return false; }

@@ -32,7 +32,7 @@ struct Expert {
   float sharpness = 1;     ///< Scales outputs that are scores, so that they are calibrated.
   float evidence_cap = 0;  ///< The most total evidence that counts against vacuity; 0 for no cap.
 
-  [[nodiscard]] targets::Form form() const { return members.front().estimator->form(); }
+  [[nodiscard]] Form form() const { return members.front().estimator->form(); }
   /// The factor of each member's output in the expert's.
   [[nodiscard]] float member_share() const {
     return sharpness / static_cast<float>(members.size());

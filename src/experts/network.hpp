@@ -11,7 +11,7 @@ class NetworkEstimator final : public Estimator {
   explicit NetworkEstimator(nn::Network network) : network_(std::move(network)) {}
 
   [[nodiscard]] std::string_view kind() const override { return name; }
-  [[nodiscard]] targets::Form form() const override { return targets::Form::network; }
+  [[nodiscard]] Form form() const override { return Form::network; }
   [[nodiscard]] bool takes_faded_views() const override { return true; }
   [[nodiscard]] ConstBlock predict(const features::Batch& input,
                                    Workspace& workspace) const override {

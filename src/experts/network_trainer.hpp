@@ -53,7 +53,7 @@ class NetworkTrainer {
   [[nodiscard]] std::span<nn::Learner> learners() { return {&learner_, 1}; }
 
  private:
-  const targets::Target& target_;
+  const Target& target_;
   ThreadPool& workers_;
   nn::Learner learner_;
   NetworkInput input_;

@@ -9,7 +9,7 @@
 #include "dataset/schema.hpp"
 #include "features/relevance.hpp"
 #include "nn/loop.hpp"
-#include "targets/target.hpp"
+#include "experts/target.hpp"
 
 namespace manyview::experts {
 
@@ -22,7 +22,7 @@ struct WeightedRows {
 struct Problem {
   dataset::TrainingData data;
   std::size_t views = 0;  ///< The user's own, which are the first tables of `data`.
-  std::shared_ptr<const targets::Target> target;
+  std::shared_ptr<const Target> target;
   Rows labelled;
   std::vector<int> groups;  ///< Of each row, or empty.
 

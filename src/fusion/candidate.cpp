@@ -96,10 +96,10 @@ float best_sharpness(const Alone& alone) {
 // Calibrates the outputs, turns them into opinions, and scores those.
 void assess(const Problem& problem, const HeldOutRows& held_out, Candidate& candidate) {
   if (std::ranges::none_of(candidate.trust, [](float trust) { return trust > 0; })) return;
-  const targets::Link& link = problem.target->link();
+  const experts::Link& link = problem.target->link();
   experts::Expert& expert = candidate.expert;
   const Alone outputs(problem, held_out, candidate);
-  if (expert.form() == targets::Form::score) {
+  if (expert.form() == experts::Form::score) {
     expert.sharpness = best_sharpness(outputs);
     for (std::size_t i = 0; i < held_out.rows.size(); ++i) {
       for (float& score : candidate.opinions.row(i)) score *= expert.sharpness;

@@ -90,7 +90,7 @@ class Votes {
  private:
   void add_fold(const Problem& problem, const HeldOutRows& held_out, std::size_t fold,
                 const Ensemble& ensemble, const Rows& seated, Monitor& monitor) {
-    const targets::Link& link = problem.target->link();
+    const experts::Link& link = problem.target->link();
     Evaluator evaluator(ensemble, link.outputs(), HeldOutRows::chunk, &link);
     Random random = Random(problem.seed).fork(3).fork(fold);
     const auto keep = [&](std::size_t first, std::size_t count) {

@@ -23,7 +23,7 @@ Ensemble Ensemble::load(const store::Reader& in, std::size_t outputs) {
   const std::size_t views = ensemble.schema.size();
   std::vector<std::size_t> widths = dataset::widths_of(ensemble.schema);
   if (in.in("embedder").has("view")) {
-    ensemble.embedder = embed::Model::load(in.in("embedder"));
+    ensemble.embedder = cmib::Model::load(in.in("embedder"));
     in.require(dataset::widths_of(ensemble.embedder->schema) == widths, "embedder.view");
     widths.push_back(ensemble.embedder->dim());
   }

@@ -6,7 +6,7 @@
 
 #include "dataset/panel.hpp"
 #include "dataset/schema.hpp"
-#include "embed/model.hpp"
+#include "cmib/model.hpp"
 #include "experts/expert.hpp"
 #include "fusion/drift_detector.hpp"
 #include "fusion/outvoter.hpp"
@@ -19,7 +19,7 @@ struct Ensemble {
   std::vector<experts::Expert> experts{};
   std::vector<DriftDetector> detectors{};  ///< One for each view, or none.
   /// Learnt from unlabelled rows too. Its Z is one more table, after the views.
-  std::optional<embed::Model> embedder{};
+  std::optional<cmib::Model> embedder{};
   float least_trust = 0.05F;  ///< A row in which no view reaches it has no trusted view.
   Outvoter outvoter{};
   /// Those that no expert reads. A healthy one does not make up for a broken view that matters.

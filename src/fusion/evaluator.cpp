@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "embed/encoder.hpp"
+#include "cmib/encoder.hpp"
 #include "kernels/elementwise.hpp"
 
 namespace manyview::fusion {
 
 // The Z of the rows being read, as the table that follows the views.
 struct Evaluator::Embedding {
-  embed::Encoder encoder;
+  cmib::Encoder encoder;
   Rows rows;
   ConstBlock z{};
   dataset::CheckedTables tables{};
@@ -19,7 +19,7 @@ Evaluator::Evaluator(Evaluator&&) noexcept = default;
 Evaluator::~Evaluator() = default;
 
 Evaluator::Evaluator(const Ensemble& ensemble, std::size_t outputs, std::size_t capacity,
-                     const targets::Link* link)
+                     const experts::Link* link)
     : ensemble_(ensemble),
       link_(ensemble.outvoter.pairs.empty() ? nullptr : link),
       present_(capacity, ensemble.schema.size()),
@@ -33,7 +33,7 @@ Evaluator::Evaluator(const Ensemble& ensemble, std::size_t outputs, std::size_t 
       outputs_(ensemble.experts.size(), Buffer(capacity, outputs)) {
   if (!ensemble.embedder) return;
   embedding_ = std::make_unique<Embedding>(
-      Embedding{embed::Encoder(*ensemble.embedder), row_range(0, capacity)});
+      Embedding{cmib::Encoder(*ensemble.embedder), row_range(0, capacity)});
   const auto read_z = [&z = embedding_->z](std::size_t i, std::span<float> out) {
     std::ranges::copy(z.row(i), out.begin());
   };

@@ -14,7 +14,7 @@ class Evaluator {
  public:
   /// Without a `link` no view is outvoted.
   Evaluator(const Ensemble& ensemble, std::size_t outputs, std::size_t capacity,
-            const targets::Link* link);
+            const experts::Link* link);
   Evaluator(Evaluator&&) noexcept;
   ~Evaluator();
 
@@ -55,7 +55,7 @@ class Evaluator {
                         std::span<const std::size_t> rows);
 
   const Ensemble& ensemble_;
-  const targets::Link* link_;  // null when no view can be outvoted
+  const experts::Link* link_;  // null when no view can be outvoted
   experts::Runner runner_;
   std::unique_ptr<Embedding> embedding_;
 

@@ -14,7 +14,7 @@ constexpr float least_witness_trust = 0.5F;
 
 }  // namespace
 
-ViewPair::Signs ViewPair::signs(const targets::Link& link, Readings one, Readings other) const {
+ViewPair::Signs ViewPair::signs(const experts::Link& link, Readings one, Readings other) const {
   Signs found = {1, link.agreement(one.opinions.row(first), other.opinions.row(second))};
   if (correlations.empty()) return found;
   thread_local Buffer variates(2, most_directions);
@@ -35,12 +35,12 @@ ViewPair::Signs ViewPair::signs(const targets::Link& link, Readings one, Reading
   return found;
 }
 
-float ViewPair::log_odds(const targets::Link& link, Readings row) const {
+float ViewPair::log_odds(const experts::Link& link, Readings row) const {
   return std::clamp(kernels::dot(signs(link, row, row), coefficients), -surest, surest);
 }
 
 // The other views repeat each other, so past two of them their sum counts by its root.
-std::size_t Outvoter::suspect(const targets::Link& link, Readings row, std::span<const float> trust,
+std::size_t Outvoter::suspect(const experts::Link& link, Readings row, std::span<const float> trust,
                               std::span<float> suspicions) const {
   thread_local std::vector<float> witnesses;
   witnesses.assign(trust.size(), 0);
@@ -64,7 +64,7 @@ std::size_t Outvoter::suspect(const targets::Link& link, Readings row, std::span
 
 // The likeliest culprit decides how much trust is lost, and the views share that loss by their
 // odds.
-Outvoter::Verdict Outvoter::judge(const targets::Link& link, Readings row,
+Outvoter::Verdict Outvoter::judge(const experts::Link& link, Readings row,
                                   std::span<float> trust) const {
   thread_local std::vector<float> odds;
   odds.resize(trust.size());

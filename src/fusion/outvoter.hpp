@@ -6,7 +6,7 @@
 
 #include "linalg/canonical.hpp"
 #include "store/archive.hpp"
-#include "targets/target.hpp"
+#include "experts/target.hpp"
 
 namespace manyview::fusion {
 
@@ -29,10 +29,10 @@ struct ViewPair {
 
   /// A constant, the experts' agreement, the variates' log odds, and the cosine between them.
   /// `one` gives the first view and `other` the second.
-  [[nodiscard]] Signs signs(const targets::Link& link, Readings one, Readings other) const;
+  [[nodiscard]] Signs signs(const experts::Link& link, Readings one, Readings other) const;
 
   /// Of one sample against two, at even prior odds.
-  [[nodiscard]] float log_odds(const targets::Link& link, Readings row) const;
+  [[nodiscard]] float log_odds(const experts::Link& link, Readings row) const;
 };
 
 /// Finds a view that fits neither the others' values nor their answer.
@@ -49,11 +49,11 @@ struct Outvoter {
 
   /// For each view, the log odds against its belonging with the other trusted views, or −∞ when
   /// none of them can tell. Returns how many pairs could.
-  std::size_t suspect(const targets::Link& link, Readings row, std::span<const float> trust,
+  std::size_t suspect(const experts::Link& link, Readings row, std::span<const float> trust,
                       std::span<float> suspicions) const;
 
   /// Lowers the trust of an outvoted view.
-  Verdict judge(const targets::Link& link, Readings row, std::span<float> trust) const;
+  Verdict judge(const experts::Link& link, Readings row, std::span<float> trust) const;
 
   /// `components` has the number of them for each view.
   [[nodiscard]] static Outvoter load(const store::Reader& in,

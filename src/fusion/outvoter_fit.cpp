@@ -159,7 +159,7 @@ std::vector<ViewPair> fit_pair(const Problem& problem, const Samples& samples,
   if (problem.uses("canonical variates"))
     fit_axes(samples, ensembles, static_cast<double>(rows), pairs);
 
-  const targets::Link& link = problem.target->link();
+  const experts::Link& link = problem.target->link();
   Buffer signs(2 * rows, ViewPair::Signs().size());
   std::vector<bool> matches;
   for (std::size_t fold = 0; fold < samples.held_out.size(); ++fold) {

@@ -102,7 +102,7 @@ PanelFit::PanelFit(const Problem& problem, const Views& views, std::size_t size,
   }
 }
 
-void PanelFit::soften(const targets::Target& target) {
+void PanelFit::soften(const experts::Target& target) {
   std::vector<float> pooled(opinions.cols()), gradient(pooled);
   const auto loss = [&](float factor) {
     double sum = 0;

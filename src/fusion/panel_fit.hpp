@@ -30,7 +30,7 @@ class PanelFit {
   Buffer opinions;             ///< The same, and softened too.
 
  private:
-  void soften(const targets::Target& target);
+  void soften(const experts::Target& target);
 
   std::vector<PanelMarker> markers_;
   float softening_ = 1;

@@ -3,14 +3,14 @@
 #include <optional>
 #include <vector>
 
-#include "embed/model.hpp"
+#include "cmib/model.hpp"
 #include "fusion/candidate.hpp"
 
 namespace manyview::fusion {
 
 /// Every expert that was tried on a problem.
 struct Trials {
-  std::optional<embed::Model> embedder;
+  std::optional<cmib::Model> embedder;
   HeldOutRows held_out;
   std::vector<Candidate> candidates{};
 

@@ -4,13 +4,13 @@
 #include <vector>
 
 #include "base/rows.hpp"
-#include "targets/target.hpp"
+#include "experts/target.hpp"
 
 namespace manyview::fusion {
 
 /// What experts said of rows that they were not trained on.
 struct OutOfFold {
-  const targets::Target& target;
+  const experts::Target& target;
   Rows rows{};                                  ///< A row may come several times.
   std::vector<float> importance{};              ///< Of each in the loss.
   std::vector<ConstBlock> opinions{};           ///< For each expert, a row for each of `rows`.

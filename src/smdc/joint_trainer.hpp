@@ -26,7 +26,7 @@ class JointTrainer {
   void score(const nn::Step& step, std::size_t begin, std::size_t end,
              targets::DirichletLoss& dirichlet);
 
-  const targets::Target& target_;
+  const experts::Target& target_;
   const ClassifierOptions& options_;
   ThreadPool& workers_;
   std::vector<nn::Learner> learners_;

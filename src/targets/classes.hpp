@@ -5,9 +5,13 @@
 #include "kernels/elementwise.hpp"
 #include "manyview/options.hpp"
 #include "store/archive.hpp"
-#include "targets/target.hpp"
+#include "experts/target.hpp"
 
 namespace manyview::targets {
+
+using experts::Form;
+using experts::Link;
+using experts::Target;
 
 [[nodiscard]] kernels::Function evidence_function(Activation activation);
 

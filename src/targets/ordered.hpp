@@ -2,9 +2,13 @@
 
 #include <vector>
 
-#include "targets/target.hpp"
+#include "experts/target.hpp"
 
 namespace manyview::targets {
+
+using experts::Form;
+using experts::Link;
+using experts::Target;
 
 /// One output, which is its own opinion.
 class IdentityLink final : public Link {

@@ -8,7 +8,7 @@
 #include "base/monitor.hpp"
 #include "cluster/cluster_count.hpp"
 #include "cluster/spaces.hpp"
-#include "embed/encoder.hpp"
+#include "cmib/encoder.hpp"
 
 namespace manyview::validation {
 namespace {
@@ -83,11 +83,11 @@ void descend(const Affinities& p, float exaggeration, Points& points, Points& ve
   }
 }
 
-Buffer distances_between(const embed::Model& embedder, const embed::Inputs& inputs,
+Buffer distances_between(const cmib::Model& embedder, const cmib::Inputs& inputs,
                          const Rows& rows, const Run& run) {
   if (embedder.components.empty()) {
     return cluster::distances_between(
-        embed::encode(embedder, embed::Representation::bottleneck, inputs, rows, run));
+        cmib::encode(embedder, cmib::Representation::bottleneck, inputs, rows, run));
   }
   const cluster::Spaces spaces = cluster::Spaces::fit(embedder, rows.size());
   return spaces.distances(spaces.locate(embedder, inputs, rows), spaces.views());
@@ -101,9 +101,9 @@ Map Map::coloured_by(const dataset::EncodedLabels& labels) const {
   return map;
 }
 
-Map make_map(const embed::Model& embedder, const Views& views, const dataset::EncodedLabels& groups,
+Map make_map(const cmib::Model& embedder, const Views& views, const dataset::EncodedLabels& groups,
              const Run& run, const SampleInfo& samples) {
-  const embed::Inputs inputs = embed::inputs_of(embedder, views, samples, {run.threads});
+  const cmib::Inputs inputs = cmib::inputs_of(embedder, views, samples, {run.threads});
   Random random(embedder.options.seed);
   const Rows rows = sample_rows(inputs.rows(), most_points, random.fork(0));
   Map map{.groups = groups.names, .points = {}};

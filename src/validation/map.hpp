@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "dataset/labels.hpp"
-#include "embed/model.hpp"
+#include "cmib/model.hpp"
 #include "manyview/run.hpp"
 
 namespace manyview::validation {
@@ -28,7 +28,7 @@ struct Map {
 /// t-SNE of at most 800 rows, by their views' principal components, or by Z for the preset `paper`.
 /// Never by the refined Z, which has clumps even where the data have none. `groups` only colours
 /// them.
-[[nodiscard]] Map make_map(const embed::Model& embedder, const Views& views,
+[[nodiscard]] Map make_map(const cmib::Model& embedder, const Views& views,
                            const dataset::EncodedLabels& groups, const Run& run,
                            const SampleInfo& samples = {});
 

@@ -113,7 +113,7 @@ struct MeasurementRules {
   }
 
   FollowUps outcomes;
-  std::shared_ptr<const targets::Target> target;
+  std::shared_ptr<const experts::Target> target;
 };
 
 struct SurvivalRules {
@@ -209,7 +209,7 @@ struct SurvivalRules {
   }
 
   FollowUps outcomes;
-  std::shared_ptr<const targets::Target> target;
+  std::shared_ptr<const experts::Target> target;
   double horizon;
   metrics::Steps censoring;
   std::vector<double> times;  // evenly from the 10th to the 80th percentile of the follow-up

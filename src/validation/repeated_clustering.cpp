@@ -6,8 +6,8 @@
 #include "cluster/markers.hpp"
 #include "cluster/train.hpp"
 #include "dataset/matching.hpp"
-#include "embed/encoder.hpp"
-#include "embed/samples.hpp"
+#include "cmib/encoder.hpp"
+#include "cmib/samples.hpp"
 #include "linalg/kmeans.hpp"
 #include "metrics/cluster_metrics.hpp"
 #include "metrics/scorecard.hpp"
@@ -45,11 +45,11 @@ Clustering cluster_once(const Views& views, const SampleInfo& samples,
   Clustering result{std::move(trained.model), trained.evidence,
                     std::move(trained.assignment.clusters),
                     std::move(trained.assignment.confidence)};
-  const auto encoded = [&](embed::Representation which) {
-    return embed::encode(result.clusterer.embedder, which, trained.inputs, quiet);
+  const auto encoded = [&](cmib::Representation which) {
+    return cmib::encode(result.clusterer.embedder, which, trained.inputs, quiet);
   };
-  for (const Buffer& points : {encoded(embed::Representation::bottleneck), trained.shared,
-                               encoded(embed::Representation::specific)}) {
+  for (const Buffer& points : {encoded(cmib::Representation::bottleneck), trained.shared,
+                               encoded(cmib::Representation::specific)}) {
     result.by_representation.push_back(
         linalg::kmeans(points, result.clusterer.clusters(), Random(options.embedder.seed), quiet)
             .clusters);
@@ -126,7 +126,7 @@ void add_view_figures(Scorecard& card, const EmbeddedView& view) {
 
 void illustrate(Illustrations& out, const Clustering& first, const Views& views,
                 const SampleInfo& samples, const dataset::EncodedLabels& classes, const Run& run) {
-  const embed::Model& embedder = first.clusterer.embedder;
+  const cmib::Model& embedder = first.clusterer.embedder;
   out.curves = embedder.curves;
   out.count_scores = first.clusterer.count_scores;
   out.cluster_map = make_map(embedder, views, as_groups(first), run, samples);
@@ -134,7 +134,7 @@ void illustrate(Illustrations& out, const Clustering& first, const Views& views,
   const dataset::CheckedTables tables = dataset::match(embedder.schema, views, run);
   const std::size_t shown = std::min(first.clusterer.clusters(), most_clusters_with_markers);
   out.markers =
-      cluster::Markers(first.clusterer, tables, embed::inputs_of(embedder, tables, samples, run),
+      cluster::Markers(first.clusterer, tables, cmib::inputs_of(embedder, tables, samples, run),
                        first.overall, run)
           .highest(shown, std::min<std::size_t>(markers_shown / shown, 5));
 }
@@ -147,9 +147,9 @@ ClustererEvaluation repeat_clustering(const Views& all_views, const Labels& labe
                                       const SampleInfo& all_samples) {
   Trainings trainings(run, "clustering repeatedly");
   const dataset::TrainingData data = check_call(all_views, labels, {}, options, trainings);
-  embed::require_consistent(all_samples, all_views.front().values.rows());
+  cmib::require_consistent(all_samples, all_views.front().values.rows());
   const Views views = dataset::select_rows(all_views, data.rows);
-  const SampleInfo samples = embed::select_rows(all_samples, data.rows);
+  const SampleInfo samples = cmib::select_rows(all_samples, data.rows);
   const dataset::EncodedLabels classes =
       dataset::encode_labels(items_at<std::string>(labels, data.rows));
   if (!labels.empty()) dataset::require_classes(classes);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cluster/train.hpp"
-#include "embed/samples.hpp"
+#include "cmib/samples.hpp"
 #include "manyview/error.hpp"
 #include "metrics/cluster_metrics.hpp"
 
@@ -42,7 +42,7 @@ Resample cluster_resample(const Views& views, const SampleInfo& samples,
   std::vector<int> before, after;
   try {
     after = cluster::train(dataset::select_rows(views, rows), options, run,
-                           embed::select_rows(samples, rows))
+                           cmib::select_rows(samples, rows))
                 .assignment.clusters;
   } catch (const InputError&) {  // all rows were accepted, so these are too few
     return resample;

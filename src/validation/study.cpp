@@ -5,7 +5,7 @@
 
 #include "base/messages.hpp"
 #include "base/monitor.hpp"
-#include "embed/train.hpp"
+#include "cmib/train.hpp"
 #include "validation/chance.hpp"
 #include "validation/fold_model.hpp"
 #include "validation/inputs.hpp"
@@ -170,8 +170,8 @@ class Investigation {
     out.markers = marker_levels(out.explanation, named, study_);
     if (judge().task() != Task::classify) return;
     const Run quiet = without_messages(run_);
-    const embed::Model embedder =
-        embed::train(embed::prepare(views_), {.seed = judge().seed(), .epochs = 1}, quiet).model;
+    const cmib::Model embedder =
+        cmib::train(cmib::prepare(views_), {.seed = judge().seed(), .epochs = 1}, quiet).model;
     out.map = make_map(embedder, views_, judge().strata(), run_);
   }
 

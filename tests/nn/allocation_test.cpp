@@ -4,9 +4,9 @@
 #include <cstdlib>
 
 #include "classify/problem.hpp"
-#include "embed/bottleneck_stage.hpp"
-#include "embed/shared_stage.hpp"
-#include "embed/specific_stage.hpp"
+#include "cmib/bottleneck_stage.hpp"
+#include "cmib/shared_stage.hpp"
+#include "cmib/specific_stage.hpp"
 #include "manyview/classifier.hpp"
 #include "smdc/joint_trainer.hpp"
 #include "support/graded.hpp"
@@ -53,7 +53,7 @@ Views two_views() {
 TEST(Allocation, NoneInATrainingStep) {
   const classify::Problem labelled =
       classify::pose_problem(two_views(), planted_labels(200), {}, {.preset = Preset::paper}, {});
-  const embed::Problem problem(labelled.data, embed::make_recipe({}, labelled.data));
+  const cmib::Problem problem(labelled.data, cmib::make_recipe({}, labelled.data));
   const Buffer shared(200, 32), specific(200, 64);
   ThreadPool workers(1);
   Random random(1);
@@ -63,10 +63,10 @@ TEST(Allocation, NoneInATrainingStep) {
   EXPECT_EQ(allocations_in_steps(experts::NetworkTrainer(labelled, {6, {16}, 3},
                                                          problem.features[0], 0, random, workers)),
             0U);
-  EXPECT_EQ(allocations_in_steps(embed::SharedStage(problem, random, workers)), 0U);
-  EXPECT_EQ(allocations_in_steps(embed::SpecificStage(problem, random, workers)), 0U);
+  EXPECT_EQ(allocations_in_steps(cmib::SharedStage(problem, random, workers)), 0U);
+  EXPECT_EQ(allocations_in_steps(cmib::SpecificStage(problem, random, workers)), 0U);
   EXPECT_EQ(
-      allocations_in_steps(embed::BottleneckStage(problem, shared, specific, random, workers)), 0U);
+      allocations_in_steps(cmib::BottleneckStage(problem, shared, specific, random, workers)), 0U);
 }
 
 TEST(Allocation, NoneInAWarmPredictor) {

@@ -4,10 +4,10 @@
 #include <functional>
 
 #include "classify/problem.hpp"
-#include "embed/bottleneck_stage.hpp"
-#include "embed/neighbour_stage.hpp"
-#include "embed/shared_stage.hpp"
-#include "embed/specific_stage.hpp"
+#include "cmib/bottleneck_stage.hpp"
+#include "cmib/neighbour_stage.hpp"
+#include "cmib/shared_stage.hpp"
+#include "cmib/specific_stage.hpp"
 #include "fusion/weights.hpp"
 #include "kernels/target.hpp"
 #include "linalg/points.hpp"
@@ -130,15 +130,15 @@ class EmbedderGradient : public ::testing::Test {
   }
 
   dataset::TrainingData data = dataset::prepare_training(mixed_views());
-  embed::Problem problem{
-      data, embed::make_recipe({.hidden = {10}, .dim = 4, .shared_dim = 3, .beta = 0.3}, data)};
+  cmib::Problem problem{
+      data, cmib::make_recipe({.hidden = {10}, .dim = 4, .shared_dim = 3, .beta = 0.3}, data)};
   ThreadPool workers{1};
 };
 
 TEST_F(EmbedderGradient, H) {
-  embed::SharedStage stage(problem, Random(3), workers);
+  cmib::SharedStage stage(problem, Random(3), workers);
   stage.shared().value = points(3);
-  expect_gradients(stage, [](embed::SharedStage& copy) {
+  expect_gradients(stage, [](cmib::SharedStage& copy) {
     Parameters all = parameters_of({copy.decoders()}, 2);
     all.push_back(&copy.shared());
     return all;
@@ -146,8 +146,8 @@ TEST_F(EmbedderGradient, H) {
 }
 
 TEST_F(EmbedderGradient, S) {
-  expect_gradients(embed::SpecificStage(problem, Random(3), workers),
-                   [](embed::SpecificStage& copy) {
+  expect_gradients(cmib::SpecificStage(problem, Random(3), workers),
+                   [](cmib::SpecificStage& copy) {
                      return parameters_of({copy.encoders(), copy.decoders()}, 2);
                    });
 }
@@ -156,8 +156,8 @@ TEST_F(EmbedderGradient, Z) {
   const Buffer shared = points(3);
   Buffer specific = points(2 * problem.recipe.code_dim);
   for (std::size_t i = 0; i < rows; ++i) linalg::to_unit_length(specific.row(i));
-  expect_gradients(embed::BottleneckStage(problem, shared, specific, Random(3), workers),
-                   [](embed::BottleneckStage& copy) {
+  expect_gradients(cmib::BottleneckStage(problem, shared, specific, Random(3), workers),
+                   [](cmib::BottleneckStage& copy) {
                      return parameters_of({copy.posterior().encoders(), copy.decoders()}, 2);
                    });
 }
@@ -166,8 +166,8 @@ TEST_F(EmbedderGradient, Neighbours) {
   const Buffer z = points(4);
   const linalg::Neighbours neighbours = linalg::exact_neighbours(z, 3, {});
   expect_gradients(
-      embed::NeighbourStage(problem.recipe, z, z, neighbours, Random(3), workers),
-      [](embed::NeighbourStage& copy) { return parameters_of({{&copy.head(), 1}}, 2); });
+      cmib::NeighbourStage(problem.recipe, z, z, neighbours, Random(3), workers),
+      [](cmib::NeighbourStage& copy) { return parameters_of({{&copy.head(), 1}}, 2); });
 }
 
 TEST(Gradient, ThePoolByItsWeights) {
@@ -198,7 +198,7 @@ TEST(Gradient, ThePoolByItsWeights) {
   }
 }
 
-void expect_gradient_of_opinions(targets::Form form) {
+void expect_gradient_of_opinions(experts::Form form) {
   const targets::ClassLink link(Activation::exp, {0.2F, 0.3F, 0.5F});
   const Buffer outputs = to_buffer(planted_view("", rows, 3, 4, Random(1)).values);
   const Buffer direction = to_buffer(planted_view("", rows, 3, 0, Random(2)).values);
@@ -217,8 +217,8 @@ void expect_gradient_of_opinions(targets::Form form) {
 }
 
 TEST(Gradient, AnOpinionByItsOutputs) {
-  expect_gradient_of_opinions(targets::Form::network);
-  expect_gradient_of_opinions(targets::Form::score);
+  expect_gradient_of_opinions(experts::Form::network);
+  expect_gradient_of_opinions(experts::Form::score);
 }
 
 TEST(Gradient, ThePoolsLossByItsScores) {

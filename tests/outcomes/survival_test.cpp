@@ -83,8 +83,8 @@ TEST(OrderedTargets, GradientsMatchFiniteDifferences) {
   const Rows rows = row_range(0, 30);
   const targets::Measurements measurements(data.values, rows);
   const targets::Survival survival(data.follow_ups, rows);
-  for (const targets::Target* target :
-       std::array<const targets::Target*, 2>{&measurements, &survival}) {
+  for (const experts::Target* target :
+       std::array<const experts::Target*, 2>{&measurements, &survival}) {
     for (const std::size_t row : rows) {
       float slope = 0;
       const auto loss = [&](float opinion) {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "dataset/schema.hpp"
-#include "embed/train.hpp"
+#include "cmib/train.hpp"
 #include "metrics/cluster_metrics.hpp"
 #include "metrics/scorecard.hpp"
 #include "support/expect.hpp"
@@ -175,7 +175,7 @@ TEST(EvaluateClusterer, StabilityTellsStructureFromNoise) {
 TEST(Map, DrawsClumpsOnlyWhereThereAreSome) {
   const auto crowding = [](float shift) {
     const Views views{planted_view("", 300, shift > 0 ? 4 : 20, shift, Random(1))};
-    const embed::Model embedder = embed::train(embed::prepare(views), {.hidden = {32}}, {}).model;
+    const cmib::Model embedder = cmib::train(cmib::prepare(views), {.hidden = {32}}, {}).model;
     const auto points =
         validation::make_map(embedder, views, dataset::encode_labels(planted_labels(300)), {})
             .points;

@@ -1,0 +1,225 @@
+#include "cmib/inputs.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "base/limits.hpp"
+#include "base/messages.hpp"
+#include "base/thread_pool.hpp"
+#include "dataset/matching.hpp"
+#include "cmib/samples.hpp"
+#include "kernels/elementwise.hpp"
+#include "linalg/points.hpp"
+
+namespace manyview::cmib {
+namespace {
+
+Rows rows_with_a_view(const dataset::CheckedTables& tables) {
+  return dataset::rows_in_any(tables, row_range(0, tables.size()),
+                              row_range(0, tables.front().present.size()));
+}
+
+// A view's components for every row.
+struct Projected {
+  Buffer points;
+  std::vector<std::uint8_t> present;
+  std::vector<std::uint8_t> wild;
+
+  [[nodiscard]] bool is_sound(std::size_t row) const { return present[row] != 0 && wild[row] == 0; }
+
+  [[nodiscard]] Rows sound(Rows rows) const {
+    std::erase_if(rows, [&](std::size_t row) { return !is_sound(row); });
+    return rows;
+  }
+
+  void subtract(const Rows& rows, std::span<const float> shift) {
+    for (const std::size_t row : rows) kernels::add_scaled(points.row(row), -1, shift);
+  }
+};
+
+std::vector<Projected> project(const Model& model, const dataset::CheckedTables& tables,
+                               const Run& run) {
+  constexpr std::size_t chunk = 48;
+  const Rows rows = row_range(0, tables.front().present.size());
+  double bytes = 0;
+  for (const ViewComponents& view : model.components) {
+    bytes += 6.0 * static_cast<double>(rows.size() * view.projection.components());
+  }
+  require_memory(bytes, "holding the views' components");
+  Monitor monitor(run, "projecting", static_cast<double>(rows.size() * tables.size()));
+  ThreadPool workers(std::min(thread_count(run), rows.size() / chunk + 1), &monitor);
+  std::vector<features::Projection::Workspace> spaces(workers.size());
+  std::vector<Projected> views;
+  for (std::size_t v = 0; v < tables.size(); ++v) {
+    const features::Projection& projection = model.components[v].projection;
+    Projected& view =
+        views.emplace_back(Projected{Buffer(rows.size(), projection.components()),
+                                     tables[v].present, std::vector<std::uint8_t>(rows.size())});
+    workers.run_chunks(
+        rows.size(), chunk, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+          const ConstBlock out = projection.apply(
+              tables[v], std::span(rows).subspan(begin, end - begin), spaces[worker]);
+          for (std::size_t i = 0; i < out.rows; ++i) {
+            std::ranges::copy(out.row(i), view.points[begin + i]);
+            view.wild[begin + i] = projection.is_wild(spaces[worker], i) ? 1 : 0;
+          }
+          monitor.advance(static_cast<double>(out.rows));
+        });
+  }
+  return views;
+}
+
+Inputs assemble(std::vector<Projected> views) {
+  Inputs inputs{{}, std::vector<Rows>(views.size())};
+  for (std::size_t row = 0; row < views.front().present.size(); ++row) {
+    const bool sound =
+        std::ranges::any_of(views, [&](const Projected& view) { return view.is_sound(row); });
+    bool wild = false;
+    for (std::size_t v = 0; v < views.size(); ++v) {
+      if (views[v].wild[row] == 0) continue;
+      wild = true;
+      inputs.wild[v].push_back(row);
+      if (sound) views[v].present[row] = 0;
+    }
+    if (wild && !sound) inputs.unsound.push_back(row);
+  }
+  for (Projected& view : views) {
+    inputs.tables.push_back({linalg::to_matrix(view.points), std::move(view.present)});
+    view.points = {};
+  }
+  return inputs;
+}
+
+void warn_of_lone_samples(const std::vector<std::string>& batches, const Run& run) {
+  if (batches.empty()) return;
+  warn(run,
+       "{} {} {} only one sample, which cannot tell its batch's effect from its own traits, so "
+       "it is not corrected; merge such a batch with the one most like it",
+       batches.size() == 1 ? "batch" : "batches", quoted_list(batches),
+       batches.size() == 1 ? "has" : "each have");
+}
+
+void correct(const Model& model, const Batches& batches, std::vector<Projected>& views,
+             const Run& run) {
+  std::vector<std::string> fresh, lone;
+  for (std::size_t b = 0; b < batches.names.size(); ++b) {
+    const Rows& rows = batches.rows[b];
+    const std::size_t known =
+        std::ranges::find(model.batches, batches.names[b]) - model.batches.begin();
+    const bool is_new = known == model.batches.size();
+    if (is_new) (rows.size() == 1 ? lone : fresh).push_back(batches.names[b]);
+    for (std::size_t v = 0; v < views.size(); ++v) {
+      const features::BatchShifts& shifts = *model.components[v].batch_shifts;
+      Projected& view = views[v];
+      if (!is_new) {
+        view.subtract(rows, shifts.shifts.row(known));
+        continue;
+      }
+      // When much of a new batch lies far out, that is its effect, and not a fault of its rows.
+      const std::size_t wild =
+          std::ranges::count(rows, 1, [&](std::size_t i) { return view.wild[i]; });
+      if (wild > 1 && 10 * wild > rows.size()) {
+        for (const std::size_t row : rows) view.wild[row] = 0;
+      }
+      view.subtract(rows, shifts.shift_of(view.points, view.sound(rows)));
+    }
+  }
+  warn_of_lone_samples(lone, run);
+  if (!fresh.empty()) {
+    note(run, "new to the model, and aligned with it from the rows given: batch {}",
+         quoted_list(fresh));
+  }
+}
+
+std::vector<float> variances_of(ConstBlock points, const Rows& rows) {
+  const std::vector<float> mean = linalg::spread_of(points, rows).mean;
+  std::vector<double> sums(points.cols);
+  for (const std::size_t row : rows) {
+    for (std::size_t j = 0; j < points.cols; ++j) {
+      const double offset = points[row][j] - mean[j];
+      sums[j] += offset * offset / static_cast<double>(rows.size());
+    }
+  }
+  return {sums.begin(), sums.end()};
+}
+
+}  // namespace
+
+Rows Inputs::rows() const { return rows_with_a_view(tables); }
+
+Rows Inputs::sound_rows() const {
+  Rows sound;
+  std::ranges::set_difference(rows(), unsound, std::back_inserter(sound));
+  return sound;
+}
+
+Inputs inputs_of(const Model& model, const Views& views, const SampleInfo& samples,
+                 const Run& run) {
+  return inputs_of(model, dataset::match(model.schema, views, run), samples, run);
+}
+
+Inputs inputs_of(const Model& model, dataset::CheckedTables tables, const SampleInfo& samples,
+                 const Run& run) {
+  require_consistent(samples, tables.front().present.size());
+  if (model.batches.empty() && !samples.batches.empty()) {
+    refuse("the model was trained without batches; leave them out, or train it again with them");
+  }
+  if (model.components.empty()) return {std::move(tables)};
+  if (model.batches.size() > 1 && samples.batches.empty()) {
+    warn(run,
+         "the model was trained with batches, and these rows have none, so no batch effect is "
+         "taken out of them; give each row's batch");
+  }
+  const Batches batches = sort_into_batches(samples, rows_with_a_view(tables));
+  std::vector<Projected> projected = project(model, tables, run);
+  correct(model, batches, projected, run);
+  return assemble(std::move(projected));
+}
+
+Inputs learn_inputs(Model& model, const dataset::TrainingData& data, const SampleInfo& samples,
+                    const Run& run) {
+  const Batches batches = sort_into_batches(samples, data.rows);
+  model.batches = batches.names;
+  std::vector<std::string> lone;
+  for (std::size_t b = 0; b < batches.rows.size(); ++b) {
+    if (batches.rows[b].size() == 1) lone.push_back(batches.names[b]);
+  }
+  if (lone.size() == data.rows.size()) {
+    refuse("each of the {} samples is a batch of its own; give the batches, not the IDs",
+           lone.size());
+  }
+  warn_of_lone_samples(lone, run);
+  if (batches.names.size() == 1) {
+    warn(run, "all samples are in the one batch '{}', so there is no batch effect to take out",
+         batches.names.front());
+  }
+
+  const auto for_each_view = [&](const char* stage, const auto& work) {
+    Monitor monitor(run, stage, static_cast<double>(data.tables.size()));
+    ThreadPool workers(std::min(thread_count(run), data.tables.size()), &monitor);
+    workers.run(data.tables.size(), [&](std::size_t v, std::size_t) {
+      work(v, model.components[v], monitor);
+      monitor.advance(1);
+    });
+  };
+  model.components.resize(data.tables.size());
+  for_each_view("finding components", [&](std::size_t v, ViewComponents& view, Monitor& monitor) {
+    view.projection = features::Projection::fit(data, v, monitor);
+  });
+  std::vector<Projected> projected = project(model, data.tables, run);
+  for_each_view("aligning", [&](std::size_t v, ViewComponents& view, Monitor& monitor) {
+    if (!batches.names.empty()) {
+      std::vector<Rows> sound;
+      sound.reserve(batches.rows.size());
+      for (const Rows& rows : batches.rows) sound.push_back(projected[v].sound(rows));
+      view.batch_shifts = features::BatchShifts::fit(projected[v].points, sound, monitor);
+      for (std::size_t b = 0; b < sound.size(); ++b) {
+        projected[v].subtract(batches.rows[b], view.batch_shifts->shifts.row(b));
+      }
+    }
+    view.variances = variances_of(projected[v].points, projected[v].sound(data.rows));
+  });
+  return assemble(std::move(projected));
+}
+
+}  // namespace manyview::cmib
