@@ -10,11 +10,11 @@
 namespace manyview {
 namespace {
 
-using auditing::Cohort;
+using auditing::ProjectedCohort;
 
 constexpr std::size_t most_of_a_kind = 10;  // of findings; the table has all
 
-std::vector<Overlap> overlap_of(const Cohort& cohort) {
+std::vector<Overlap> overlap_of(const ProjectedCohort& cohort) {
   std::map<Rows, std::size_t> counts;
   for (std::size_t row = 0; row < cohort.rows(); ++row) {
     Rows views = row_range(0, cohort.components.size());
@@ -30,7 +30,7 @@ std::vector<Overlap> overlap_of(const Cohort& cohort) {
   return all;
 }
 
-void add_sample_findings(const Cohort& cohort, Audit& audit) {
+void add_sample_findings(const ProjectedCohort& cohort, Audit& audit) {
   const auto add = [&](const char* kind, const auto& score, const auto& text) {
     Rows rows = row_range(0, cohort.rows());
     std::erase_if(rows, [&](std::size_t row) { return score(audit.samples[row], row) <= 0.5; });
@@ -91,7 +91,7 @@ std::vector<AuditFinding> in_order(const std::vector<AuditFinding>& findings) {
 
 Audit audit(const Views& views, const AuditInfo& info, const AuditOptions& options,
             const Run& run) {
-  const Cohort cohort(views, info, options, run);
+  const ProjectedCohort cohort(views, info, options, run);
   Audit result{.samples = std::vector<SampleAudit>(cohort.rows()), .overlap = overlap_of(cohort)};
   for (std::size_t v = 0; v < views.size(); ++v)
     result.views.push_back({cohort.name(v), cohort.components[v].rows.size()});

@@ -1,28 +1,27 @@
 #pragma once
 
 #include <cmath>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "dataset/labels.hpp"
-#include "dataset/schema.hpp"
-#include "kernels/block.hpp"
+#include "features/projection.hpp"
 #include "manyview/audit.hpp"
 
 namespace manyview::auditing {
 
 /// One view, as every check reads it.
-struct Components {
-  Rows rows;                        ///< Those that have it.
-  std::vector<std::uint8_t> sound;  ///< For each row: whether it has the view, and is not wild.
-  Buffer values;                    ///< Principal components, a row for each row of the data.
-  std::vector<float> residuals;     ///< The squared length of what the components leave out.
+struct Components : features::Projected {
+  Rows rows;  ///< Those that have it.
   float kept_variance = 1;
 };
 
-struct Cohort {
-  Cohort(const Views& views, const AuditInfo& known, const AuditOptions& options, const Run& how);
+/// What is audited: the views with their principal components, and what is known of the samples.
+struct ProjectedCohort {
+  ProjectedCohort(const Views& views, const AuditInfo& known, const AuditOptions& options,
+                  const Run& how);
 
   [[nodiscard]] std::size_t rows() const { return data.tables.front().present.size(); }
   [[nodiscard]] const std::string& name(std::size_t view) const { return data.schema[view].name; }
@@ -32,6 +31,8 @@ struct Cohort {
   }
   /// "'p17'", or "number 3".
   [[nodiscard]] std::string sample(std::size_t row) const;
+  /// In parallel, as one stage of the progress.
+  void for_each_view(const char* stage, const std::function<void(std::size_t view)>& work) const;
 
   const AuditInfo& info;
   const Run& run;
@@ -49,11 +50,11 @@ struct Cohort {
 [[nodiscard]] inline double logit(double share) { return std::log(share / (1 - share)); }
 
 // Each check writes its own part of the result.
-void check_order(const Cohort& cohort, Audit& audit);
-void check_confounding(const Cohort& cohort, Audit& audit);
-void check_mismatches(const Cohort& cohort, Audit& audit);
-void check_neighbours(const Cohort& cohort, Audit& audit);
+void check_order(const ProjectedCohort& cohort, Audit& audit);
+void check_confounding(const ProjectedCohort& cohort, Audit& audit);
+void check_mismatches(const ProjectedCohort& cohort, Audit& audit);
+void check_neighbours(const ProjectedCohort& cohort, Audit& audit);
 /// After the mismatches, which can explain a label that does not fit.
-void check_labels(const Views& views, const Cohort& cohort, Audit& audit);
+void check_labels(const Views& views, const ProjectedCohort& cohort, Audit& audit);
 
 }  // namespace manyview::auditing

@@ -22,15 +22,15 @@ std::optional<double> batch_variance(const Components& view, std::span<const int
   std::map<int, Rows> by_batch;
   Rows rows;
   for (const std::size_t row : view.rows) {
-    if (view.sound[row] == 0 || batches[row] == EncodedLabels::none) continue;
+    if (!view.is_sound(row) || batches[row] == EncodedLabels::none) continue;
     by_batch[batches[row]].push_back(row);
     rows.push_back(row);
   }
   if (by_batch.size() < 2) return std::nullopt;
-  const linalg::Spread all = linalg::spread_of(view.values, rows);
+  const linalg::Spread all = linalg::spread_of(view.points, rows);
   double between = 0;
   for (const auto& [batch, own] : by_batch) {
-    std::vector<float> shift = linalg::spread_of(view.values, own).mean;
+    std::vector<float> shift = linalg::spread_of(view.points, own).mean;
     kernels::add_scaled(shift, -1, all.mean);
     between += kernels::dot(shift, shift) * static_cast<double>(own.size()) /
                static_cast<double>(rows.size());
@@ -72,7 +72,7 @@ double explained_share(const EncodedLabels& labels, std::span<const int> causes)
 
 }  // namespace
 
-void check_confounding(const Cohort& cohort, Audit& audit) {
+void check_confounding(const ProjectedCohort& cohort, Audit& audit) {
   const EncodedLabels labels = dataset::encode_labels(cohort.info.labels);
   const std::vector<int> batches = dataset::encode_labels(cohort.info.batches).codes;
   for (std::size_t v = 0; v < audit.views.size(); ++v) {

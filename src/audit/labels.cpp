@@ -9,7 +9,7 @@ namespace manyview::auditing {
 
 // A wrong label is taken to be any other class alike. With q for the probability of the given one,
 // the odds that it is wrong are then (1 − q) / ((K − 1) q) times the prior odds.
-void check_labels(const Views& views, const Cohort& cohort, Audit& audit) {
+void check_labels(const Views& views, const ProjectedCohort& cohort, Audit& audit) {
   // The models learnt from the wrong labels too, and so are less sure than they could be.
   constexpr double sharpening = 1.5;
   const Labels& labels = cohort.info.labels;

@@ -5,7 +5,6 @@
 
 #include "audit/cohort.hpp"
 #include "base/messages.hpp"
-#include "base/thread_pool.hpp"
 #include "kernels/elementwise.hpp"
 #include "linalg/nearest.hpp"
 #include "linalg/points.hpp"
@@ -69,19 +68,20 @@ void find_near(const Buffer& points, Rows rows, Random random, std::vector<Near>
 
 // An outlier lies over 2.5 times as far from its fourth neighbour as rows usually do, and far out
 // among those distances. So a class of five is none.
-void score_outliers(const Cohort& cohort, std::size_t v, std::span<const Near> near, Audit& audit) {
+void score_outliers(const ProjectedCohort& cohort, std::size_t v, std::span<const Near> near,
+                    Audit& audit) {
   const Components& view = cohort.components[v];
   // In a narrow view neighbours are so close that any gap would look large.
   const auto floor =
-      static_cast<float>(linalg::spread_of(view.values, view.rows).total_variance / 2 + 1e-12);
+      static_cast<float>(linalg::spread_of(view.points, view.rows).total_variance / 2 + 1e-12);
   std::vector<float> logs;
   for (const std::size_t row : view.rows)
     logs.push_back(
         std::log(std::pow(near[row].distances.back(), 2.0F) + 2 * view.residuals[row] + floor) / 2);
-  const float median = linalg::quantile(logs, 0.5);
-  const float bar = median + std::max(std::log(2.5F), 4 * (linalg::quantile(logs, 0.84) - median));
+  const auto [median, spread] = linalg::upper_spread(logs, 0.84, std::log(2.5F) / 4);
+  const float bar = median + 4 * spread;
   for (std::size_t i = 0; const std::size_t row : view.rows) {
-    const double score = std::max(logistic(5 * (logs[i++] - bar)), view.sound[row] == 0 ? 0.9 : 0);
+    const double score = std::max(logistic(5 * (logs[i++] - bar)), view.is_sound(row) ? 0 : 0.9);
     SampleAudit& sample = audit.samples[row];
     if (score <= sample.outlier) continue;
     sample.outlier = score;
@@ -99,7 +99,7 @@ float copy_bar(const Components& view, std::span<const Near> near) {
     tied += second <= 1e-4F * fourth ? 1 : 0;
     if (fourth > 0) ratios.push_back(third / fourth);
   }
-  if (view.values.cols() < 5 || tied > 3 + view.rows.size() / 100 || ratios.empty()) return 0;
+  if (view.points.cols() < 5 || tied > 3 + view.rows.size() / 100 || ratios.empty()) return 0;
   const double dimensions =
       std::log(0.79) / std::log(std::min(linalg::quantile(ratios, 0.5), 0.999F));
   return static_cast<float>(
@@ -108,7 +108,7 @@ float copy_bar(const Components& view, std::span<const Near> near) {
 
 }  // namespace
 
-void check_neighbours(const Cohort& cohort, Audit& audit) {
+void check_neighbours(const ProjectedCohort& cohort, Audit& audit) {
   const std::size_t count = cohort.components.size();
   Rows compared = row_range(0, count);
   std::erase_if(compared, [&](std::size_t v) {
@@ -119,19 +119,17 @@ void check_neighbours(const Cohort& cohort, Audit& audit) {
     return true;
   });
   std::vector near(count, std::vector<Near>(cohort.rows()));
-  Monitor monitor(cohort.run, "comparing the samples", static_cast<double>(count));
-  ThreadPool(std::min(thread_count(cohort.run), count), &monitor)
-      .run(compared.size(), [&](std::size_t at, std::size_t) {
-        const Components& view = cohort.components[compared[at]];
-        find_near(view.values, view.rows, Random(cohort.seed), near[compared[at]]);
-        monitor.advance(1);
-      });
+  cohort.for_each_view("comparing the samples", [&](std::size_t v) {
+    const Components& view = cohort.components[v];
+    if (view.rows.size() >= least_compared_rows)
+      find_near(view.points, view.rows, Random(cohort.seed), near[v]);
+  });
   // Of a sample that was entered twice, no view may hold another neighbour that is nearer.
   const auto alike_in_all = [&](std::size_t one, std::size_t other) {
     return std::ranges::all_of(compared, [&](std::size_t v) {
       const dataset::CheckedTable& table = cohort.data.tables[v];
       return !table.has(one) || !table.has(other) ||
-             distance(cohort.components[v].values, one, other) <=
+             distance(cohort.components[v].points, one, other) <=
                  near[v][one].distances.back() * 1.001F + 1e-6F;
     });
   };

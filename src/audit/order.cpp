@@ -20,7 +20,7 @@ struct Reordering {
   Rows sources;
 };
 
-std::vector<Reordering> reorderings(const Cohort& cohort, const Rows& rows) {
+std::vector<Reordering> reorderings(const ProjectedCohort& cohort, const Rows& rows) {
   const std::size_t count = rows.size();
   std::vector<Reordering> all;
   for (const std::size_t step : {1, 2}) {
@@ -45,7 +45,7 @@ std::vector<Reordering> reorderings(const Cohort& cohort, const Rows& rows) {
 
 Buffer standardised(const Components& view, const Rows& rows) {
   Buffer values = linalg::copy_rows(
-      view.values.all().col_slice(0, std::min(view.values.cols(), leading_components)), rows);
+      view.points.all().col_slice(0, std::min(view.points.cols(), leading_components)), rows);
   linalg::centre(values);
   for (std::size_t k = 0; k < values.cols(); ++k) {
     float squares = 1e-12F;
@@ -59,15 +59,15 @@ Buffer standardised(const Components& view, const Rows& rows) {
 
 // n Σ r² over the pairs of components is χ² for unrelated views. This is its z-score, for the other
 // view that has the highest.
-double dependence(const Cohort& cohort, std::size_t view, const Rows& sources) {
+double dependence(const ProjectedCohort& cohort, std::size_t view, const Rows& sources) {
   const Rows& rows = cohort.components[view].rows;
   double highest = 0;
   for (std::size_t v = 0; v < cohort.components.size(); ++v) {
     Rows own, theirs;
     for (std::size_t at = 0; v != view && at < rows.size() && own.size() < most_ordered_rows;
          ++at) {
-      if (cohort.components[v].sound[rows[at]] == 0 ||
-          cohort.components[view].sound[rows[sources[at]]] == 0)
+      if (!cohort.components[v].is_sound(rows[at]) ||
+          !cohort.components[view].is_sound(rows[sources[at]]))
         continue;
       own.push_back(rows[sources[at]]);
       theirs.push_back(rows[at]);
@@ -88,7 +88,7 @@ double dependence(const Cohort& cohort, std::size_t view, const Rows& sources) {
 
 }  // namespace
 
-void check_order(const Cohort& cohort, Audit& audit) {
+void check_order(const ProjectedCohort& cohort, Audit& audit) {
   const std::size_t count = cohort.components.size();
   std::vector<double> as_given;
   as_given.reserve(count);

@@ -15,35 +15,23 @@ namespace {
 class Scaled {
  public:
   Scaled(const cmib::Model& embedder, std::size_t view)
-      : features_(embedder.views[view].features),
-        scale_(embedder.components.empty() ? nullptr
-                                           : &embedder.components[view].projection.scale()),
-        view_(view) {}
+      : features_(embedder.components.empty() ? embedder.views[view].features
+                                              : embedder.components[view].projection.input()) {}
 
-  [[nodiscard]] std::size_t width() const {
-    return scale_ != nullptr ? scale_->width() : scaler().outputs();
-  }
-  [[nodiscard]] bool is_sparse() const {
-    return scale_ != nullptr ? scale_->is_sparse() : scaler().is_sparse();
-  }
+  [[nodiscard]] std::size_t width() const { return scaler().outputs(); }
+  [[nodiscard]] bool is_sparse() const { return scaler().is_sparse(); }
   [[nodiscard]] std::size_t column_of(std::size_t output) const {
-    return scale_ != nullptr ? scale_->column_of(output) : scaler().column_of(output);
+    return scaler().column_of(output);
   }
 
   [[nodiscard]] double spread_of(std::size_t output) const {
-    if (scale_ != nullptr) return scale_->spread_of(output);
     return is_sparse() ? 1 : scaler().emphasis(output);
   }
 
   // Calls `visit(output, value)`, which zeros may be spared.
   template <class Visit>
   void read(const dataset::CheckedTables& tables, std::size_t row, const Visit& visit) {
-    if (scale_ != nullptr) {
-      scale_->apply(tables[view_], {&row, 1}, batch_);
-    } else {
-      features_.start(batch_, 1);
-      features_.append(tables, row, batch_);
-    }
+    features_.fill(tables, {&row, 1}, batch_);
     if (batch_.is_sparse) {
       for (std::size_t at = 0; const float value : batch_.sparse.values)
         visit(batch_.sparse.columns[at++], value);
@@ -56,8 +44,6 @@ class Scaled {
   [[nodiscard]] const features::Scaler& scaler() const { return features_.parts.front().scaler; }
 
   const features::Features& features_;
-  const features::ViewScale* scale_;
-  std::size_t view_;
   features::Batch batch_;
 };
 

@@ -52,8 +52,7 @@ Block Encoder::run(const nn::Network& network, std::size_t view,
   const features::Features& features = model_.views[view].features;
   features.start(batch_, rows.size());
   if (projects_) {
-    const Block components =
-        model_.components[view].projection.apply(tables[view], rows, projected_);
+    const Block components = model_.components[view].projection.apply(tables, rows, projected_);
     for (std::size_t i = 0; i < rows.size(); ++i) {
       std::ranges::copy(features.parts.front().scaler.apply(components.row(i)),
                         batch_.add_dense_row().begin());

@@ -6,66 +6,35 @@
 #include "base/limits.hpp"
 #include "base/messages.hpp"
 #include "base/thread_pool.hpp"
-#include "dataset/matching.hpp"
 #include "cmib/samples.hpp"
-#include "kernels/elementwise.hpp"
+#include "dataset/matching.hpp"
 #include "linalg/points.hpp"
 
 namespace manyview::cmib {
 namespace {
+
+using features::Projected;
 
 Rows rows_with_a_view(const dataset::CheckedTables& tables) {
   return dataset::rows_in_any(tables, row_range(0, tables.size()),
                               row_range(0, tables.front().present.size()));
 }
 
-// A view's components for every row.
-struct Projected {
-  Buffer points;
-  std::vector<std::uint8_t> present;
-  std::vector<std::uint8_t> wild;
-
-  [[nodiscard]] bool is_sound(std::size_t row) const { return present[row] != 0 && wild[row] == 0; }
-
-  [[nodiscard]] Rows sound(Rows rows) const {
-    std::erase_if(rows, [&](std::size_t row) { return !is_sound(row); });
-    return rows;
-  }
-
-  void subtract(const Rows& rows, std::span<const float> shift) {
-    for (const std::size_t row : rows) kernels::add_scaled(points.row(row), -1, shift);
-  }
-};
-
 std::vector<Projected> project(const Model& model, const dataset::CheckedTables& tables,
                                const Run& run) {
-  constexpr std::size_t chunk = 48;
-  const Rows rows = row_range(0, tables.front().present.size());
+  constexpr std::size_t rows_for_a_thread = 48;
+  const std::size_t rows = tables.front().present.size();
   double bytes = 0;
   for (const ViewComponents& view : model.components) {
-    bytes += 6.0 * static_cast<double>(rows.size() * view.projection.components());
+    bytes += 6.0 * static_cast<double>(rows * view.projection.components());
   }
   require_memory(bytes, "holding the views' components");
-  Monitor monitor(run, "projecting", static_cast<double>(rows.size() * tables.size()));
-  ThreadPool workers(std::min(thread_count(run), rows.size() / chunk + 1), &monitor);
-  std::vector<features::Projection::Workspace> spaces(workers.size());
+  Monitor monitor(run, "projecting", static_cast<double>(rows * tables.size()));
+  ThreadPool workers(std::min(thread_count(run), rows / rows_for_a_thread + 1), &monitor);
   std::vector<Projected> views;
-  for (std::size_t v = 0; v < tables.size(); ++v) {
-    const features::Projection& projection = model.components[v].projection;
-    Projected& view =
-        views.emplace_back(Projected{Buffer(rows.size(), projection.components()),
-                                     tables[v].present, std::vector<std::uint8_t>(rows.size())});
-    workers.run_chunks(
-        rows.size(), chunk, [&](std::size_t begin, std::size_t end, std::size_t worker) {
-          const ConstBlock out = projection.apply(
-              tables[v], std::span(rows).subspan(begin, end - begin), spaces[worker]);
-          for (std::size_t i = 0; i < out.rows; ++i) {
-            std::ranges::copy(out.row(i), view.points[begin + i]);
-            view.wild[begin + i] = projection.is_wild(spaces[worker], i) ? 1 : 0;
-          }
-          monitor.advance(static_cast<double>(out.rows));
-        });
-  }
+  views.reserve(tables.size());
+  for (const ViewComponents& view : model.components)
+    views.push_back(view.projection.apply(tables, workers, monitor));
   return views;
 }
 
@@ -112,7 +81,7 @@ void correct(const Model& model, const Batches& batches, std::vector<Projected>&
       const features::BatchShifts& shifts = *model.components[v].batch_shifts;
       Projected& view = views[v];
       if (!is_new) {
-        view.subtract(rows, shifts.shifts.row(known));
+        linalg::subtract(view.points, rows, shifts.shifts.row(known));
         continue;
       }
       // When much of a new batch lies far out, that is its effect, and not a fault of its rows.
@@ -121,7 +90,7 @@ void correct(const Model& model, const Batches& batches, std::vector<Projected>&
       if (wild > 1 && 10 * wild > rows.size()) {
         for (const std::size_t row : rows) view.wild[row] = 0;
       }
-      view.subtract(rows, shifts.shift_of(view.points, view.sound(rows)));
+      linalg::subtract(view.points, rows, shifts.shift_of(view.points, view.sound(rows)));
     }
   }
   warn_of_lone_samples(lone, run);
@@ -129,18 +98,6 @@ void correct(const Model& model, const Batches& batches, std::vector<Projected>&
     note(run, "new to the model, and aligned with it from the rows given: batch {}",
          quoted_list(fresh));
   }
-}
-
-std::vector<float> variances_of(ConstBlock points, const Rows& rows) {
-  const std::vector<float> mean = linalg::spread_of(points, rows).mean;
-  std::vector<double> sums(points.cols);
-  for (const std::size_t row : rows) {
-    for (std::size_t j = 0; j < points.cols; ++j) {
-      const double offset = points[row][j] - mean[j];
-      sums[j] += offset * offset / static_cast<double>(rows.size());
-    }
-  }
-  return {sums.begin(), sums.end()};
 }
 
 }  // namespace
@@ -214,10 +171,11 @@ Inputs learn_inputs(Model& model, const dataset::TrainingData& data, const Sampl
       for (const Rows& rows : batches.rows) sound.push_back(projected[v].sound(rows));
       view.batch_shifts = features::BatchShifts::fit(projected[v].points, sound, monitor);
       for (std::size_t b = 0; b < sound.size(); ++b) {
-        projected[v].subtract(batches.rows[b], view.batch_shifts->shifts.row(b));
+        linalg::subtract(projected[v].points, batches.rows[b], view.batch_shifts->shifts.row(b));
       }
     }
-    view.variances = variances_of(projected[v].points, projected[v].sound(data.rows));
+    view.variances =
+        linalg::spread_of(projected[v].points, projected[v].sound(data.rows)).variances;
   });
   return assemble(std::move(projected));
 }

@@ -16,15 +16,16 @@ constexpr std::array figures = {std::pair{"weight", &EmbeddedView::weight},
 EmbeddedView load_summary(const store::Reader& in, const std::string& view) {
   EmbeddedView summary{view};
   for (const auto& [name, member] : figures) {
-    if (!in.has(name)) continue;
+    if (!in.has(name)) continue;  // format 1 has none, and the preset 'paper' no weight
     summary.*member = in.number(name);
     in.require(summary.*member >= 0 && summary.*member <= 1, name);
   }
   return summary;
 }
 
-ViewComponents load_components(const store::Reader& in, std::size_t width, std::size_t batches) {
-  ViewComponents view{features::Projection::load(in, width), {}, in.floats("variances")};
+ViewComponents load_components(const store::Reader& in, std::size_t v, std::size_t width,
+                               std::size_t batches) {
+  ViewComponents view{features::Projection::load(in, v, width), {}, in.floats("variances")};
   const std::size_t count = view.projection.components();
   in.require(view.variances.size() == count && std::ranges::min(view.variances) >= 0, "variances");
   if (batches > 0) view.batch_shifts = features::BatchShifts::load(in, batches, count);
@@ -73,7 +74,7 @@ Model Model::load(const store::Reader& in) {
     if (!in.has("components")) continue;
     in.require(model.summary[v].weight > 0, "summary");
     model.components.push_back(
-        load_components(in.in("components", v), widths[v], model.batches.size()));
+        load_components(in.in("components", v), v, widths[v], model.batches.size()));
     widths[v] = model.components[v].projection.components();
   }
   const std::size_t code_dim = in.in("options").count("code_dim");

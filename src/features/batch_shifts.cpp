@@ -13,6 +13,7 @@
 namespace manyview::features {
 namespace {
 
+using linalg::ClusterSums;
 using Shift = std::vector<float>;
 
 constexpr std::size_t most_moved = 500;
@@ -21,10 +22,6 @@ constexpr std::size_t most_anchors = 200;
 constexpr std::size_t mutual_neighbours = 10;
 constexpr int matching_rounds = 8;
 constexpr int polishing_rounds = 4;
-
-void subtract(Block points, std::span<const float> shift) {
-  for (std::size_t i = 0; i < points.rows; ++i) kernels::add_scaled(points.row(i), -1, shift);
-}
 
 // The distance that the nearest few lie within.
 float reach_of(std::vector<float> distances) {
@@ -65,24 +62,10 @@ Shift mutual_offset(ConstBlock fixed, ConstBlock moved) {
 void match(ConstBlock fixed, Block moved, std::span<float> shift) {
   for (int round = 0; round < matching_rounds; ++round) {
     const Shift offset = mutual_offset(fixed, moved);
-    subtract(moved, offset);
+    linalg::subtract(moved, offset);
     kernels::add_scaled(shift, 1, offset);
   }
 }
-
-// The count and the sum of some rows in each cluster.
-struct ClusterSums {
-  std::vector<float> counts;
-  Buffer sums;
-
-  ClusterSums(ConstBlock points, std::span<const int> clusters, std::size_t k)
-      : counts(k), sums(k, points.cols) {
-    for (std::size_t i = 0; i < points.rows; ++i) {
-      ++counts[clusters[i]];
-      kernels::add_scaled(sums.row(clusters[i]), 1, points.row(i));
-    }
-  }
-};
 
 // The mean over clusters of (the batch's mean − the other rows' mean). A cluster in which the two
 // lie as far apart as its members do probably holds two classes, and counts for little.
@@ -147,7 +130,7 @@ class Alignment {
   Block rows_of(const Part& part) { return points_.all().row_slice(part.first, part.count); }
 
   void move(const Part& part, std::span<const float> offset) {
-    subtract(rows_of(part), offset);
+    linalg::subtract(rows_of(part), offset);
     kernels::add_scaled(shifts_.row(part.batch), 1, offset);
   }
 
@@ -206,7 +189,7 @@ std::vector<float> BatchShifts::shift_of(ConstBlock points, const Rows& batch) c
     Rows near = row_range(0, gaps.rows());
     std::erase_if(near, [&](std::size_t i) { return squares[i] > bar; });
     const Shift offset = linalg::spread_of(gaps, near).mean;
-    subtract(moved, offset);
+    linalg::subtract(moved, offset);
     kernels::add_scaled(shift, 1, offset);
   }
   return shift;

@@ -19,8 +19,7 @@ void Features::append(const dataset::CheckedTables& tables, std::size_t row, Bat
   if (is_sparse()) {
     const auto& [table, scaler] = parts.front();
     SparseRows& out = batch.sparse;
-    if (share_of(table) > 0)
-      scaler.append_sparse(tables[table].values, row, out.columns, out.values);
+    if (share_of(table) > 0) scaler.append_sparse(tables[table].values, row, out);
     for (float& x : std::span(out.values).subspan(out.starts.back())) x *= share_of(table);
     out.starts.push_back(out.values.size());
     ++batch.rows;

@@ -8,7 +8,7 @@
 
 namespace manyview::features {
 
-/// One network's input: one or more scaled tables, side by side. Only a lone table can be sparse.
+/// A model's input: one or more scaled tables, side by side. Only a lone table can be sparse.
 struct Features {
   struct Part {
     std::size_t table;
@@ -18,7 +18,7 @@ struct Features {
   std::vector<Part> parts;
 
   [[nodiscard]] std::size_t width() const;
-  [[nodiscard]] bool is_sparse() const { return parts.front().scaler.is_sparse(); }
+  [[nodiscard]] bool is_sparse() const { return parts.size() == 1 && parts[0].scaler.is_sparse(); }
 
   /// Empties `batch`, ready for up to `capacity` rows of these features.
   void start(Batch& batch, std::size_t capacity) const {
@@ -29,6 +29,13 @@ struct Features {
   /// from 0 to 1 for each table, which fades the table towards blank.
   void append(const dataset::CheckedTables& tables, std::size_t row, Batch& batch,
               const float* shares = nullptr) const;
+
+  /// Makes `batch` hold just these rows.
+  void fill(const dataset::CheckedTables& tables, std::span<const std::size_t> rows,
+            Batch& batch) const {
+    start(batch, rows.size());
+    for (const std::size_t row : rows) append(tables, row, batch);
+  }
 
   [[nodiscard]] static Features load(const store::Reader& in,
                                      std::span<const std::size_t> table_widths);

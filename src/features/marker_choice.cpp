@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "features/features.hpp"
 #include "kernels/elementwise.hpp"
 
 namespace manyview::features {
@@ -18,28 +19,21 @@ MarkerChoice::MarkerChoice(const dataset::TrainingData& data, const Rows& rows,
                            const Outcome& outcome, std::size_t count)
     : count_(count),
       targets_(outcome.residuals.empty() ? outcome.strata.names.size() : 1, rows.size()) {
-  std::vector<std::pair<std::size_t, Scaler>> scalers;
+  Features features;
   for (std::size_t v = 0; v < data.tables.size(); ++v) {
     const Matrix& values = data.tables[v].values;
     const Rows present = dataset::rows_in_any(data.tables, {&v, 1}, rows);
     if (present.size() < 2) continue;
     const ColumnEncoding kept = most_relevant(values, present, encode_columns(data.schema[v]),
                                               outcome, std::max(least_candidates, 2 * count));
-    const Scaler& scaler =
-        scalers.emplace_back(v, Scaler::fit(Scale::ranks, values, present, kept)).second;
-    for (std::size_t j = 0; j < scaler.outputs(); ++j)
-      candidates_.push_back({v, scaler.column_of(j)});
+    features.parts.push_back({v, Scaler::fit(Scale::ranks, values, present, kept)});
+    for (const EncodedColumn& input : kept) candidates_.push_back({v, input.column});
   }
   inputs_ = Buffer(candidates_.size(), rows.size());
+  Batch scaled;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    for (std::size_t first = 0; const auto& [v, scaler] : scalers) {
-      if (data.tables[v].has(rows[i])) {
-        for (std::size_t j = first;
-             const float z : scaler.apply(scaler.read(data.tables[v].values, rows[i])))
-          inputs_[j++][i] = z;
-      }
-      first += scaler.outputs();
-    }
+    features.fill(data.tables, {&rows[i], 1}, scaled);
+    for (std::size_t j = 0; j < scaled.cols; ++j) inputs_[j][i] = scaled.dense[0][j];
     if (outcome.residuals.empty()) {
       targets_[outcome.strata.codes[rows[i]]][i] = 1;
     } else {

@@ -34,7 +34,7 @@ linalg::PrincipalAxes axes_of(const Batch& rows, std::size_t most, Monitor& moni
 }
 
 // The levels of a categorical column move together, since they depend on each other by design.
-void shuffle_columns(Batch& rows, const ViewScale& scale) {
+void shuffle_columns(Batch& rows, const Scaler& scale) {
   if (rows.is_sparse) {
     SparseRows& cells = rows.sparse;
     const std::vector<float> before = cells.values;
@@ -58,7 +58,7 @@ void shuffle_columns(Batch& rows, const ViewScale& scale) {
   }
 }
 
-float structure_of(Batch& rows, const ViewScale& scale, Monitor& monitor) {
+float structure_of(Batch& rows, const Scaler& scale, Monitor& monitor) {
   constexpr std::size_t axes = 16;
   const float first = axes_of(rows, axes, monitor).variances[0];
   shuffle_columns(rows, scale);
@@ -68,32 +68,32 @@ float structure_of(Batch& rows, const ViewScale& scale, Monitor& monitor) {
 }  // namespace
 
 Projection Projection::fit(const dataset::TrainingData& data, std::size_t view, Monitor& monitor) {
-  const dataset::CheckedTable& table = data.tables[view];
-  Rows rows = dataset::rows_in_any(data.tables, {&view, 1}, data.rows);
+  const dataset::CheckedTables& tables = data.tables;
+  Rows rows = dataset::rows_in_any(tables, {&view, 1}, data.rows);
   Projection projection;
-  ViewScale& scale = projection.scale_;
-  scale = ViewScale::fit(data, view, rows);
-  if (!scale.is_sparse()) {
+  Features& input = projection.input_;
+  input.parts = {{view, Scaler::for_distances(data, view, rows)}};
+  if (!input.is_sparse()) {
     // A wild row widens the scale that it is measured on, so the limit is set without it.
-    const WildRows found = find_wild_rows(scale, table, rows);
+    const WildRows found = find_wild_rows(input, tables, rows);
     projection.wild_length_ = found.limit;
     if (!found.rows.empty()) {
       const Rows all = rows;
       std::erase_if(rows,
                     [&](std::size_t row) { return std::ranges::binary_search(found.rows, row); });
-      scale = ViewScale::fit(data, view, rows);
-      projection.wild_length_ = find_wild_rows(scale, table, all).limit;
+      input.parts = {{view, Scaler::for_distances(data, view, rows)}};
+      projection.wild_length_ = find_wild_rows(input, tables, all).limit;
     }
   }
 
-  const std::size_t most = scale.is_sparse() ? most_projection_rows
-                                             : std::clamp<std::size_t>(most_cells / scale.width(),
+  const std::size_t most = input.is_sparse() ? most_projection_rows
+                                             : std::clamp<std::size_t>(most_cells / input.width(),
                                                                        500, most_projection_rows);
   rows = sample_rows(rows, most, Random(0));
-  const std::size_t held = 3 * most_components + (scale.is_sparse() ? 0 : rows.size());
-  require_memory(4.0 * static_cast<double>(held * scale.width()), "learning this embedding");
+  const std::size_t held = 3 * most_components + (input.is_sparse() ? 0 : rows.size());
+  require_memory(4.0 * static_cast<double>(held * input.width()), "learning this embedding");
   Workspace space;
-  scale.apply(table, rows, space.scaled);
+  input.fill(tables, rows, space.scaled);
   const auto [axes, variances] = axes_of(space.scaled, most_components, monitor);
   const auto real = [&](float variance) { return variance > 1e-6F * variances[0]; };
   const auto count = std::max<std::size_t>(std::ranges::count_if(variances, real), 1);
@@ -108,26 +108,44 @@ Projection Projection::fit(const dataset::TrainingData& data, std::size_t view, 
   projection.bias_ = Buffer(1, count);
   kernels::add_scaled(projection.bias_.row(0), -1, linalg::spread_of(components).mean);
 
-  scale.apply(table, sample_rows(rows, rows_for_structure, Random(0)), space.scaled);
-  projection.structure_ = structure_of(space.scaled, scale, monitor);
+  input.fill(tables, sample_rows(rows, rows_for_structure, Random(0)), space.scaled);
+  projection.structure_ = structure_of(space.scaled, projection.scale(), monitor);
   return projection;
 }
 
-Block Projection::apply(const dataset::CheckedTable& table, std::span<const std::size_t> rows,
+Block Projection::apply(const dataset::CheckedTables& tables, std::span<const std::size_t> rows,
                         Workspace& workspace) const {
-  scale_.apply(table, rows, workspace.scaled);
+  input_.fill(tables, rows, workspace.scaled);
   const Block out = workspace.components.scratch(rows.size(), components());
   project(workspace.scaled, axes_, out, {.bias = bias_[0]});
   return out;
 }
 
-bool Projection::is_wild(const Workspace& workspace, std::size_t i) const {
-  if (wild_length_ == 0 || scale_.is_sparse()) return false;
-  return linalg::length_of(workspace.scaled.block().row(i)) > wild_length_;
+Projected Projection::apply(const dataset::CheckedTables& tables, ThreadPool& workers,
+                            Monitor& monitor) const {
+  constexpr std::size_t chunk = 48;
+  const std::vector<std::uint8_t>& present = tables[input_.parts.front().table].present;
+  const std::size_t count = present.size();
+  Projected all{Buffer(count, components()), present, std::vector<std::uint8_t>(count),
+                std::vector<float>(count)};
+  std::vector<Workspace> spaces(workers.size());
+  workers.run_chunks(count, chunk, [&](std::size_t begin, std::size_t end, std::size_t worker) {
+    const ConstBlock out = apply(tables, row_range(begin, end), spaces[worker]);
+    for (std::size_t i = 0; i < out.rows; ++i) {
+      std::ranges::copy(out.row(i), all.points[begin + i]);
+      if (input_.is_sparse()) continue;  // its rows all have one length
+      const std::span<const float> whole = spaces[worker].scaled.block().row(i);
+      const float squares = kernels::dot(whole, whole);
+      all.wild[begin + i] = wild_length_ > 0 && std::sqrt(squares) > wild_length_ ? 1 : 0;
+      all.residuals[begin + i] = std::max(squares - kernels::dot(out.row(i), out.row(i)), 0.0F);
+    }
+    monitor.advance(static_cast<double>(out.rows));
+  });
+  return all;
 }
 
 void save(const Projection& projection, const store::Writer& out) {
-  save(projection.scale_, out);
+  projection.scale().save_for_distances(out);
   out.tensor("axes", projection.axes_);
   out.tensor("bias", projection.bias_);
   out.set("wild_length", projection.wild_length_);
@@ -135,13 +153,13 @@ void save(const Projection& projection, const store::Writer& out) {
   out.set("structure", projection.structure_);
 }
 
-Projection Projection::load(const store::Reader& in, std::size_t view_width) {
+Projection Projection::load(const store::Reader& in, std::size_t view, std::size_t view_width) {
   Projection projection;
-  projection.scale_ = ViewScale::load(in, view_width);
+  projection.input_.parts = {{view, Scaler::load_for_distances(in, view_width)}};
   const std::size_t count = in.tensor("bias").cols();
   in.require(count > 0, "bias");
   projection.bias_ = in.tensor("bias", 1, count);
-  projection.axes_ = in.tensor("axes", projection.scale_.width(), count);
+  projection.axes_ = in.tensor("axes", projection.input_.width(), count);
   projection.wild_length_ = in.number("wild_length", 0, 1e30);
   projection.kept_variance_ = in.number("kept_variance", 0, 1);
   projection.structure_ = in.number("structure", 0, 1);

@@ -45,20 +45,17 @@ std::string_view name_of(Scale scale) { return scale_names[static_cast<std::size
 
 Scaler Scaler::fit(Scale scale, const Matrix& values, std::span<const std::size_t> rows,
                    ColumnEncoding encoding, Moments moments) {
-  Scaler scaler;
-  scaler.scale_ = scale;
-  scaler.width_ = values.cols();
+  Scaler scaler(scale, values.cols());
   if (scale == Scale::magnitudes) scaler.fit_magnitudes(values, rows);
   if (scaler.is_sparse()) return scaler;
-  if (encoding != encode_columns({.width = values.cols()})) scaler.encoding_ = std::move(encoding);
+  scaler.set_encoding(std::move(encoding));
   if (scale != Scale::z_scores) scaler.fit_ramps(values, rows);
   scaler.fit_moments(values, rows, moments);
   return scaler;
 }
 
 Scaler Scaler::uniform(std::size_t width, float gain) {
-  Scaler scaler;
-  scaler.width_ = width;
+  Scaler scaler(Scale::z_scores, width);
   scaler.z_limit_ = 1000;
   scaler.moments_ = Buffer(3, width);
   std::ranges::fill(scaler.moments_.row(1), gain);
@@ -66,10 +63,14 @@ Scaler Scaler::uniform(std::size_t width, float gain) {
   return scaler;
 }
 
+void Scaler::set_encoding(ColumnEncoding encoding) {
+  if (encoding != encode_columns({.width = width_})) encoding_ = std::move(encoding);
+}
+
 Scaler::SortedColumns Scaler::sorted_sample(const Matrix& values, std::span<const std::size_t> rows,
                                             std::size_t most) const {
   const std::size_t step = std::max<std::size_t>(step_for(rows.size(), most), 1);
-  Buffer sample(step_for(rows.size(), step), inputs());
+  Buffer sample(step_for(rows.size(), step), outputs());
   for (std::size_t i = 0; i < sample.rows(); ++i) {
     std::ranges::copy(read(values, rows[i * step]), sample[i]);
   }
@@ -95,9 +96,9 @@ void Scaler::fit_magnitudes(const Matrix& values, std::span<const std::size_t> r
 
 void Scaler::fit_ramps(const Matrix& values, std::span<const std::size_t> rows) {
   const SortedColumns sorted = sorted_sample(values, rows, rows_for_quantiles);
-  ramp_starts_ = Buffer(quantile_bins, inputs());
-  ramp_gains_ = Buffer(quantile_bins, inputs());
-  for (std::size_t i = 0; i < inputs(); ++i) {
+  ramp_starts_ = Buffer(quantile_bins, outputs());
+  ramp_gains_ = Buffer(quantile_bins, outputs());
+  for (std::size_t i = 0; i < outputs(); ++i) {
     const auto knot = [&](std::size_t k) {
       return sorted.values[k * (sorted.known[i] - 1) / quantile_bins][i];
     };
@@ -110,7 +111,7 @@ void Scaler::fit_ramps(const Matrix& values, std::span<const std::size_t> rows) 
 }
 
 void Scaler::fit_moments(const Matrix& values, std::span<const std::size_t> rows, Moments moments) {
-  const std::size_t width = inputs() * (scale_ == Scale::bins ? quantile_bins : 1);
+  const std::size_t width = outputs();
   std::vector<Fences> fences(width);
   if (moments == Moments::robust && scale_ == Scale::z_scores) {
     const SortedColumns sorted = sorted_sample(values, rows, rows_for_fences);
@@ -121,7 +122,7 @@ void Scaler::fit_moments(const Matrix& values, std::span<const std::size_t> rows
   std::vector<double> origins(width), counts(width), sums(width), squares(width);
   const std::size_t most = scale_ == Scale::z_scores ? rows_for_moments : rows_for_quantiles;
   for (std::size_t at = 0; at < rows.size(); at += step_for(rows.size(), most)) {
-    const std::span<const float> cells = expand(read(values, rows[at]));
+    const std::span<const float> cells = rank(read(values, rows[at]));
     for (std::size_t i = 0; i < width; ++i) {
       if (!(cells[i] >= fences[i].low && cells[i] <= fences[i].high)) continue;  // or NaN
       if (counts[i] == 0) origins[i] = cells[i];
@@ -138,7 +139,7 @@ void Scaler::fit_moments(const Matrix& values, std::span<const std::size_t> rows
     const double mean = sums[i] / count;
     const double deviation = std::sqrt(std::max(squares[i] / count - mean * mean, 0.0));
     moments_[0][i] = static_cast<float>(origins[i] + mean);
-    moments_[1][i] = scale_ == Scale::bins ? 1 : inverse_or_zero(deviation);
+    moments_[1][i] = inverse_or_zero(deviation);
   }
 }
 
@@ -149,56 +150,59 @@ void Scaler::emphasise(std::span<const float> factors) {
   }
 }
 
-std::size_t Scaler::column_of(std::size_t output) const {
-  return encoding_.empty() ? output % width_ : encoding_[output % encoding_.size()].column;
+double depth_of(std::span<const float> row) {
+  double total = 0;
+  for (const float x : row) total += x > 0 ? x : 0;
+  return total;
 }
 
 std::span<float> Scaler::read(const Matrix& values, std::size_t row) const {
   thread_local Buffer space;
-  const std::span<float> encoded = space.scratch(1, inputs()).row(0);
+  const std::span<float> encoded = space.scratch(1, outputs()).row(0);
   if (encoding_.empty()) {
     values.read_row(row, encoded);
   } else {
     read_encoded(values, row, encoding_, encoded.data());
   }
+  if (!logs_counts_) return encoded;
+  const double gain = depth_ > 0 ? depth_ / std::max(depth_of(encoded), 1e-30) : 1;
+  for (float& x : encoded) {
+    if (x < 0) x = 0;
+    if (x > 0) x = std::log1p(static_cast<float>(gain * x));
+  }
   return encoded;
 }
 
-std::span<float> Scaler::expand(std::span<float> encoded) const {
-  if (scale_ == Scale::ranks) {
+std::span<float> Scaler::rank(std::span<float> encoded) const {
+  if (scale_ != Scale::z_scores) {
     kernels::sum_of_ramps(encoded.data(), ramp_starts_, ramp_gains_, encoded.data());
   }
-  if (scale_ != Scale::bins) return encoded;
-  thread_local Buffer space;
-  const std::size_t width = ramp_starts_.rows() * encoded.size();
-  float* bins = space.scratch(1, width + kernels::line)[0];
-  kernels::ramps(encoded.data(), ramp_starts_, ramp_gains_, bins);
-  return {bins, width};
+  return encoded;
 }
 
 std::span<float> Scaler::apply(std::span<float> encoded) const {
-  const std::span<float> cells = expand(encoded);
-  kernels::standardise(cells.data(), moments_[0], moments_[1], z_limit_, cells.size());
-  return cells;
+  kernels::standardise(rank(encoded).data(), moments_[0], moments_[1], z_limit_, encoded.size());
+  return encoded;
 }
 
-void Scaler::append_sparse(const Matrix& values, std::size_t row,
-                           std::vector<std::uint32_t>& columns, std::vector<float>& entries) const {
-  const std::size_t first = entries.size();
+void Scaler::append_sparse(const Matrix& values, std::size_t row, SparseRows& out) const {
   double squares = 0;
-  dataset::for_each_nonzero(values, row, [&](std::uint32_t column, float value) {
-    columns.push_back(column);
-    entries.push_back(value);
+  dataset::for_each_nonzero(values, row, [&](std::int32_t column, float x) {
+    const std::int32_t output = output_of_.empty() ? column : output_of_[column];
+    if (output < 0 || (logs_counts_ && x < 0)) return;
+    const float value = logs_counts_ ? rarities_[output] * std::log1p(x) : x;
+    out.columns.push_back(output);
+    out.values.push_back(value);
     squares += static_cast<double>(value) * value;
   });
+  const std::span<float> entries = std::span(out.values).subspan(out.starts.back());
   if (scale_ == Scale::magnitudes) {
-    for (float& entry : std::span(entries).subspan(first)) {
-      entry = magnitude_gain_ * static_cast<float>(std::asinh(double{entry} / usual_value_));
-    }
-    return;
+    for (float& x : entries)
+      x = magnitude_gain_ * static_cast<float>(std::asinh(double{x} / usual_value_));
+  } else if (squares > 0) {
+    const double gain = std::sqrt(static_cast<double>(outputs()) / squares);
+    for (float& x : entries) x = static_cast<float>(gain * x);
   }
-  const double gain = std::sqrt(static_cast<double>(width_) / squares);
-  for (float& entry : std::span(entries).subspan(first)) entry = static_cast<float>(entry * gain);
 }
 
 bool is_skewed(const Matrix& values, std::span<const std::size_t> rows, ColumnEncoding encoding) {
@@ -234,9 +238,7 @@ void save(const Scaler& scaler, const store::Writer& out) {
 }
 
 Scaler Scaler::load(const store::Reader& in, std::size_t view_width) {
-  Scaler scaler;
-  scaler.scale_ = in.choice<Scale>("scale", scale_names);
-  scaler.width_ = view_width;
+  Scaler scaler(in.choice<Scale>("scale", scale_names), view_width);
   if (scaler.scale_ == Scale::magnitudes) {
     const Buffer constants = in.tensor("magnitudes", 1, 2);
     scaler.usual_value_ = constants[0][0];
@@ -250,12 +252,11 @@ Scaler Scaler::load(const store::Reader& in, std::size_t view_width) {
     scaler.encoding_.push_back({column, pairs[i + 1] - 1});
   }
   scaler.z_limit_ = in.number("z_limit", 1, 1e6);
-  std::size_t width = scaler.inputs();
+  const std::size_t width = scaler.outputs();
   if (scaler.scale_ != Scale::z_scores) {
     const std::size_t bins = in.tensor("ramp_starts").rows();
     scaler.ramp_starts_ = in.tensor("ramp_starts", bins, width);
     scaler.ramp_gains_ = in.tensor("ramp_gains", bins, width);
-    if (scaler.scale_ == Scale::bins) width *= bins;
   }
   scaler.moments_ = in.tensor("moments", 3, width);
   return scaler;

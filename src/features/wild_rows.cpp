@@ -25,13 +25,13 @@ float fence_of(const std::vector<float>& lengths) {
 
 }  // namespace
 
-WildRows find_wild_rows(const ViewScale& scale, const dataset::CheckedTable& table,
+WildRows find_wild_rows(const Features& view, const dataset::CheckedTables& tables,
                         std::span<const std::size_t> rows) {
   if (rows.size() < least_rows) return {};
   Batch scaled;
   std::vector<float> lengths;
   for (const std::size_t& row : rows) {
-    scale.apply(table, {&row, 1}, scaled);
+    view.fill(tables, {&row, 1}, scaled);
     lengths.push_back(linalg::length_of(scaled.block().row(0)));
   }
   WildRows wild{.rows = {}, .limit = fence_of(lengths)};
@@ -47,7 +47,7 @@ WildRows find_wild_rows(const ViewScale& scale, const dataset::CheckedTable& tab
   if (wild.limit == 0 || far.size() > most) return {};
 
   // A row is of a group when enough others lie within 60° of it: u · v − ½ > 0 at length 1.
-  scale.apply(table, far, scaled);
+  view.fill(tables, far, scaled);
   std::vector<float> far_lengths;
   far_lengths.reserve(far.size());
   for (std::size_t i = 0; i < far.size(); ++i) {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "features/view_scale.hpp"
+#include "features/features.hpp"
 
 namespace manyview::features {
 
@@ -13,7 +13,7 @@ struct WildRows {
 
 /// The rows of a dense view that lie several times as far out as the rest, and have no group of
 /// their kind: a sample left on another scale, say. A rare class is not wild.
-[[nodiscard]] WildRows find_wild_rows(const ViewScale& scale, const dataset::CheckedTable& table,
+[[nodiscard]] WildRows find_wild_rows(const Features& view, const dataset::CheckedTables& tables,
                                       std::span<const std::size_t> rows);
 
 }  // namespace manyview::features

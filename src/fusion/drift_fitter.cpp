@@ -33,7 +33,7 @@ class DriftDetector::Fitter {
     const auto scale =
         data.mostly_zeros[view] ? features::Scale::unit_rows : features::Scale::z_scores;
     for (std::size_t fold = 0; fold <= held_out.folds.size(); ++fold) {
-      detectors.push_back(describe(scale, encoding, training_rows(fold, rows)));
+      detectors.push_back(fit_detector(scale, encoding, training_rows(fold, rows)));
     }
     set_general_thresholds(rows);
     if (!problem.uses("trust by class")) return;
@@ -60,13 +60,13 @@ class DriftDetector::Fitter {
   }
 
   // A scaler and a subspace flatter the rows that they were fitted on.
-  [[nodiscard]] const DriftDetector& judge_of(std::size_t row) const {
+  [[nodiscard]] const DriftDetector& detector_without(std::size_t row) const {
     return detectors[held_out_.fold_of[row]];
   }
 
-  [[nodiscard]] DriftDetector describe(features::Scale scale,
-                                       const features::ColumnEncoding& encoding,
-                                       const Rows& rows) const {
+  [[nodiscard]] DriftDetector fit_detector(features::Scale scale,
+                                           const features::ColumnEncoding& encoding,
+                                           const Rows& rows) const {
     DriftDetector detector;
     detector.scaler_ =
         features::Scaler::fit(scale, values_, rows, encoding, features::Moments::robust);
@@ -95,16 +95,15 @@ class DriftDetector::Fitter {
     Columns healthy;
     std::vector<float> cells;
     for (const std::size_t row : rows) {
-      const Measured measured = judge_of(row).measure(values_, row);
+      const Measured measured = detector_without(row).measure(values_, row);
       for (std::size_t kind = 0; kind < score_count; ++kind)
         healthy[kind].push_back(measured.scores[kind]);
       cells.push_back(measured.cells);
     }
     Buffer thresholds(score_count, 2);
     for (std::size_t kind = 0; kind < score_count; ++kind) {
-      const float median = linalg::quantile(healthy[kind], 0.5);
-      const float spread =
-          std::clamp(linalg::quantile(healthy[kind], 0.9) - median, least_spread, most_spread);
+      const auto [median, spread] =
+          linalg::upper_spread(healthy[kind], 0.9, least_spread, most_spread);
       thresholds[kind][0] = linalg::quantile(healthy[kind], 0.99) +
                             4 * spread / std::sqrt(static_cast<float>(rows.size()));
       thresholds[kind][1] = 2 * spread;
@@ -119,7 +118,8 @@ class DriftDetector::Fitter {
   // One odd row may be a fault. Two, and a fifth of their class, are what that class looks like.
   [[nodiscard]] bool is_distrusted(const Rows& members) const {
     const auto doubted = static_cast<std::size_t>(std::ranges::count_if(members, [&](auto row) {
-      return judge_of(row).general_.trust(judge_of(row).measure(values_, row)) < 0.7F;
+      return detector_without(row).general_.trust(detector_without(row).measure(values_, row)) <
+             0.7F;
     }));
     return doubted >= 2 && 5 * doubted >= members.size();
   }
@@ -149,7 +149,7 @@ class DriftDetector::Fitter {
     Columns healthy;
     for (const std::size_t row : members) {
       const Measured measured =
-          judge_of(row).measure(values_, row, judge_of(row).classes_.back().centre);
+          detector_without(row).measure(values_, row, detector_without(row).classes_.back().centre);
       for (std::size_t kind = 0; kind < score_count; ++kind)
         healthy[kind].push_back(measured.scores[kind]);
     }

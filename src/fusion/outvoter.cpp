@@ -9,57 +9,46 @@
 namespace manyview::fusion {
 namespace {
 
-constexpr float surest = 8;  // no pair is surer than this, in log odds
-constexpr float least_witness_trust = 0.5F;
+constexpr float most_log_odds = 8;  // of one pair
 
 }  // namespace
 
-ViewPair::Signs ViewPair::signs(const experts::Link& link, Readings one, Readings other) const {
-  Signs found = {1, link.agreement(one.opinions.row(first), other.opinions.row(second))};
-  if (correlations.empty()) return found;
-  thread_local Buffer variates(2, most_directions);
-  const Block u = variates.top(1).col_slice(0, correlations.size());
-  const Block w = variates.all().row_slice(1, 1).col_slice(0, correlations.size());
-  kernels::multiply(one.components.row_slice(first, 1).col_slice(0, axes.first.rows()), axes.first,
-                    u);
-  kernels::multiply(other.components.row_slice(second, 1).col_slice(0, axes.second.rows()),
-                    axes.second, w);
-  found[2] = std::asinh(linalg::log_odds_of_match(u.row(0), w.row(0), correlations));
-  float uw = 0, uu = 1e-6F, ww = 1e-6F;
-  for (std::size_t k = 0; k < correlations.size(); ++k) {
-    uw += correlations[k] * u[0][k] * w[0][k];
-    uu += correlations[k] * u[0][k] * u[0][k];
-    ww += correlations[k] * w[0][k] * w[0][k];
+linalg::MatchModel::Predictors ViewPair::predictors(const experts::Link& link, Readings one,
+                                                    Readings other) const {
+  thread_local Buffer space(2, most_directions);
+  const Block variates = space.all().col_slice(0, model.correlations.size());
+  if (const auto& [own, theirs] = model.axes; variates.cols > 0) {
+    kernels::multiply(one.components.row_slice(first, 1).col_slice(0, own.rows()), own,
+                      variates.top(1));
+    kernels::multiply(other.components.row_slice(second, 1).col_slice(0, theirs.rows()), theirs,
+                      variates.row_slice(1, 1));
   }
-  found[3] = uw / std::sqrt(uu * ww);
-  return found;
-}
-
-float ViewPair::log_odds(const experts::Link& link, Readings row) const {
-  return std::clamp(kernels::dot(signs(link, row, row), coefficients), -surest, surest);
+  return model.predictors(variates.row(0), variates.row(1),
+                          link.agreement(one.opinions.row(first), other.opinions.row(second)));
 }
 
 // The other views repeat each other, so past two of them their sum counts by its root.
 std::size_t Outvoter::suspect(const experts::Link& link, Readings row, std::span<const float> trust,
                               std::span<float> suspicions) const {
-  thread_local std::vector<float> witnesses;
-  witnesses.assign(trust.size(), 0);
+  thread_local std::vector<float> partners;
+  partners.assign(trust.size(), 0);
   std::ranges::fill(suspicions, 0.0F);
-  std::size_t telling = 0;
+  std::size_t compared = 0;
   for (const ViewPair& pair : pairs) {
-    if (std::min(trust[pair.first], trust[pair.second]) < least_witness_trust) continue;
-    const float log_odds = pair.log_odds(link, row);
+    if (std::min(trust[pair.first], trust[pair.second]) < ViewPair::least_trust) continue;
+    const float log_odds = std::clamp(pair.model.log_odds(pair.predictors(link, row, row)),
+                                      -most_log_odds, most_log_odds);
     for (const std::size_t v : {pair.first, pair.second}) {
       suspicions[v] -= log_odds;
-      ++witnesses[v];
+      ++partners[v];
     }
-    ++telling;
+    ++compared;
   }
   for (std::size_t v = 0; v < trust.size(); ++v) {
     suspicions[v] =
-        witnesses[v] == 0 ? -INFINITY : suspicions[v] / std::sqrt(std::max(witnesses[v] / 2, 1.0F));
+        partners[v] == 0 ? -INFINITY : suspicions[v] / std::sqrt(std::max(partners[v] / 2, 1.0F));
   }
-  return telling;
+  return compared;
 }
 
 // The likeliest culprit decides how much trust is lost, and the views share that loss by their
@@ -68,13 +57,13 @@ Outvoter::Verdict Outvoter::judge(const experts::Link& link, Readings row,
                                   std::span<float> trust) const {
   thread_local std::vector<float> odds;
   odds.resize(trust.size());
-  const std::size_t telling = suspect(link, row, trust, odds);
-  if (telling == 0) return {};
+  const std::size_t compared = suspect(link, row, trust, odds);
+  if (compared == 0) return {};
   float excess = -INFINITY;
   for (std::size_t v = 0; v < odds.size(); ++v) excess = std::max(excess, odds[v] - thresholds[v]);
   const float mismatch = 1 / (1 + std::exp(ramp / 2 - excess));
   const float loss = std::clamp(excess / ramp, 0.0F, 1.0F);
-  if (telling == 1 || loss == 0) return {mismatch, loss};
+  if (compared == 1 || loss == 0) return {mismatch, loss};
   for (std::size_t v = 0; v < odds.size(); ++v)
     odds[v] = std::exp(odds[v] - thresholds[v] - excess);
   const float total = kernels::sum(odds);
@@ -85,11 +74,11 @@ Outvoter::Verdict Outvoter::judge(const experts::Link& link, Readings row,
 void save(const ViewPair& pair, const store::Writer& out) {
   out.count("first", pair.first);
   out.count("second", pair.second);
-  out.floats("coefficients", pair.coefficients);
-  out.floats("correlations", pair.correlations);
-  if (pair.correlations.empty()) return;
-  out.tensor("first_axes", pair.axes.first);
-  out.tensor("second_axes", pair.axes.second);
+  out.floats("coefficients", pair.model.coefficients);
+  out.floats("correlations", pair.model.correlations);
+  if (pair.model.correlations.empty()) return;
+  out.tensor("first_axes", pair.model.axes.first);
+  out.tensor("second_axes", pair.model.axes.second);
 }
 
 void save(const Outvoter& outvoter, const store::Writer& out) {
@@ -102,18 +91,19 @@ void save(const Outvoter& outvoter, const store::Writer& out) {
 Outvoter Outvoter::load(const store::Reader& in, std::span<const std::size_t> components) {
   Outvoter outvoter;
   outvoter.pairs = in.list("pair", [&](const store::Reader& from) {
-    ViewPair pair{from.count("first"), from.count("second"), {}, from.floats("correlations")};
-    const std::size_t directions = pair.correlations.size();
+    ViewPair pair{
+        from.count("first"), from.count("second"), {.correlations = from.floats("correlations")}};
+    const std::size_t directions = pair.model.correlations.size();
     from.require(std::max(pair.first, pair.second) < components.size(), "second");
-    from.require(
-        directions <= ViewPair::most_directions &&
-            std::ranges::all_of(pair.correlations, [](float rho) { return rho >= 0 && rho < 1; }),
-        "correlations");
-    std::ranges::copy(from.tensor("coefficients", 1, pair.coefficients.size()).row(0),
-                      pair.coefficients.begin());
+    from.require(directions <= ViewPair::most_directions &&
+                     std::ranges::all_of(pair.model.correlations,
+                                         [](float rho) { return rho >= 0 && rho < 1; }),
+                 "correlations");
+    std::ranges::copy(from.tensor("coefficients", 1, pair.model.coefficients.size()).row(0),
+                      pair.model.coefficients.begin());
     if (directions == 0) return pair;
-    pair.axes = {from.tensor("first_axes", components[pair.first], directions),
-                 from.tensor("second_axes", components[pair.second], directions)};
+    pair.model.axes = {from.tensor("first_axes", components[pair.first], directions),
+                       from.tensor("second_axes", components[pair.second], directions)};
     return pair;
   });
   if (outvoter.pairs.empty()) return outvoter;

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <array>
 #include <span>
 #include <vector>
 
-#include "linalg/canonical.hpp"
-#include "store/archive.hpp"
 #include "experts/target.hpp"
+#include "linalg/match_model.hpp"
+#include "store/archive.hpp"
 
 namespace manyview::fusion {
 
@@ -19,20 +18,15 @@ struct Readings {
 /// Tells whether two views come from one sample, by their values and by their answers.
 struct ViewPair {
   static constexpr std::size_t most_directions = 32;
-  using Signs = std::array<float, 4>;
+  static constexpr float least_trust = 0.5F;  ///< Of both views, for them to be compared.
 
   std::size_t first = 0;
   std::size_t second = 0;
-  linalg::CanonicalAxes axes{};       ///< Scaled so that a new row's variates have variance 1.
-  std::vector<float> correlations{};  ///< Of those variates, out of fold.
-  Signs coefficients{};               ///< Of a logistic regression on `signs`.
+  linalg::MatchModel model{};
 
-  /// A constant, the experts' agreement, the variates' log odds, and the cosine between them.
-  /// `one` gives the first view and `other` the second.
-  [[nodiscard]] Signs signs(const experts::Link& link, Readings one, Readings other) const;
-
-  /// Of one sample against two, at even prior odds.
-  [[nodiscard]] float log_odds(const experts::Link& link, Readings row) const;
+  /// `one` gives the first view and `other` the second. The agreement is that of their experts.
+  [[nodiscard]] linalg::MatchModel::Predictors predictors(const experts::Link& link, Readings one,
+                                                          Readings other) const;
 };
 
 /// Finds a view that fits neither the others' values nor their answer.

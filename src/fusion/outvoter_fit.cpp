@@ -4,9 +4,6 @@
 #include <cmath>
 
 #include "kernels/bfloat.hpp"
-#include "kernels/elementwise.hpp"
-#include "kernels/matmul.hpp"
-#include "linalg/logistic.hpp"
 #include "linalg/points.hpp"
 #include "linalg/quantile.hpp"
 
@@ -14,6 +11,7 @@ namespace manyview::fusion {
 namespace {
 
 using experts::Problem;
+using linalg::MatchModel;
 
 constexpr std::size_t most_outvoter_rows = 2000;
 constexpr std::size_t least_rows = 20;
@@ -46,14 +44,19 @@ struct Sample {
 
   [[nodiscard]] Rows trusted_in(const ViewPair& pair) const {
     Rows both = row_range(0, rows.size());
-    std::erase_if(
-        both, [&](auto i) { return std::min(trust[i][pair.first], trust[i][pair.second]) < 0.5F; });
+    std::erase_if(both, [&](auto i) {
+      return std::min(trust[i][pair.first], trust[i][pair.second]) < ViewPair::least_trust;
+    });
     return both;
   }
 
-  [[nodiscard]] Buffer components_of(std::size_t view, Rows which, std::size_t count) const {
+  // Of one of the pair's views, in the rows where both are trusted.
+  [[nodiscard]] Buffer components_of(const ViewPair& pair, std::size_t view,
+                                     const Ensemble& ensemble) const {
+    Rows which = trusted_in(pair);
     for (std::size_t& i : which) i = i * views + view;
-    return linalg::copy_rows(components.all().col_slice(0, count), which);
+    return linalg::copy_rows(components.all().col_slice(0, ensemble.detectors[view].components()),
+                             which);
   }
 };
 
@@ -95,89 +98,43 @@ Samples take_samples(const Problem& problem, const HeldOutRows& held_out,
   return samples;
 }
 
-Buffer scaled_columns(const Buffer& axes, const Rows& kept, std::span<const double> variances) {
-  Buffer scaled(axes.rows(), kept.size());
-  for (std::size_t i = 0; i < axes.rows(); ++i) {
-    for (std::size_t k = 0; k < kept.size(); ++k) {
-      scaled[i][k] = axes[i][kept[k]] / static_cast<float>(std::sqrt(variances[kept[k]]));
-    }
-  }
-  kernels::round_to_bfloat(scaled);
-  return scaled;
-}
-
-// Keeps the canonical directions whose variates still correlate in held-out rows.
-void fit_axes(const Samples& samples, std::span<const Ensemble> ensembles, double rows,
-              std::span<ViewPair> pairs) {
-  constexpr std::size_t directions = ViewPair::most_directions;
-  std::array<double, directions> uu{}, ww{}, uw{};
-  for (std::size_t fold = 0; fold < pairs.size(); ++fold) {
-    ViewPair& pair = pairs[fold];
-    const auto side = [&](const Sample& sample, std::size_t view) {
-      return sample.components_of(view, sample.trusted_in(pair),
-                                  ensembles[fold].detectors[view].components());
-    };
-    const Buffer first = side(samples.training[fold], pair.first);
-    const Buffer second = side(samples.training[fold], pair.second);
-    if (first.rows() == 0 || first.cols() == 0 || second.cols() == 0) return;
-    pair.axes = linalg::canonical_axes(first, second, directions);
-    if (fold == samples.held_out.size()) break;
-    const Sample& test = samples.held_out[fold];
-    Buffer u(test.trusted_in(pair).size(), directions), w = u;
-    kernels::multiply(side(test, pair.first), pair.axes.first, u);
-    kernels::multiply(side(test, pair.second), pair.axes.second, w);
-    for (std::size_t i = 0; i < u.rows(); ++i) {
-      for (std::size_t k = 0; k < directions; ++k) {
-        uu[k] += u[i][k] * u[i][k] / rows;
-        ww[k] += w[i][k] * w[i][k] / rows;
-        uw[k] += u[i][k] * w[i][k] / rows;
-      }
-    }
-  }
-  Rows kept;
-  std::vector<float> correlations;
-  for (std::size_t k = 0; k < directions; ++k) {
-    const float rho = linalg::believed_correlation(uw[k] / std::sqrt(uu[k] * ww[k] + 1e-12), rows);
-    if (rho == 0) continue;
-    kept.push_back(k);
-    correlations.push_back(rho);
-  }
-  for (ViewPair& pair : pairs) {
-    pair.axes = {scaled_columns(pair.axes.first, kept, uu),
-                 scaled_columns(pair.axes.second, kept, ww)};
-    pair.correlations = correlations;
-  }
-}
-
 // One for each ensemble, or none when the two views cannot tell one sample from another.
-std::vector<ViewPair> fit_pair(const Problem& problem, const Samples& samples,
-                               std::span<const Ensemble> ensembles, const ViewPair& views) {
+std::vector<MatchModel> fit_pair(const Problem& problem, const Samples& samples,
+                                 std::span<const Ensemble> ensembles, ViewPair pair) {
+  const std::size_t folds = samples.held_out.size();
   std::size_t rows = 0;
-  for (const Sample& sample : samples.held_out) rows += sample.trusted_in(views).size();
+  for (const Sample& sample : samples.held_out) rows += sample.trusted_in(pair).size();
   if (rows < least_rows) return {};
-  std::vector<ViewPair> pairs(ensembles.size(), views);
-  if (problem.uses("canonical variates"))
-    fit_axes(samples, ensembles, static_cast<double>(rows), pairs);
+  std::vector<MatchModel> models(ensembles.size());
+  if (problem.uses("canonical variates")) {
+    linalg::fit_match_axes(models, ViewPair::most_directions, rows, [&](std::size_t fold) {
+      const auto side = [&](const std::vector<Sample>& from, std::size_t view) {
+        return fold < from.size() ? from[fold].components_of(pair, view, ensembles[fold])
+                                  : Buffer();
+      };
+      return linalg::MatchFold{
+          side(samples.training, pair.first), side(samples.training, pair.second),
+          side(samples.held_out, pair.first), side(samples.held_out, pair.second)};
+    });
+  }
+  for (MatchModel& model : models) {  // for the size of the model file
+    kernels::round_to_bfloat(model.axes.first);
+    kernels::round_to_bfloat(model.axes.second);
+  }
 
-  const experts::Link& link = problem.target->link();
-  Buffer signs(2 * rows, ViewPair::Signs().size());
-  std::vector<bool> matches;
-  for (std::size_t fold = 0; fold < samples.held_out.size(); ++fold) {
+  std::vector<MatchModel::Predictors> examples;
+  for (std::size_t fold = 0; fold < folds; ++fold) {
     const Sample& sample = samples.held_out[fold];
-    const Rows both = sample.trusted_in(views);
-    for (std::size_t at = 0;
-         at < std::min(both.size(), most_outvoter_rows / samples.held_out.size()); ++at) {
-      for (const std::size_t step : {0, 1}) {
-        const Readings other = sample[both[(at + step) % both.size()]];
-        std::ranges::copy(pairs[fold].signs(link, sample[both[at]], other), signs[matches.size()]);
-        matches.push_back(step == 0);
-      }
+    const Rows both = sample.trusted_in(pair);
+    pair.model = models[fold];
+    for (std::size_t at = 0; at < std::min(both.size(), most_outvoter_rows / folds); ++at) {
+      for (const std::size_t other : {both[at], both[(at + 1) % both.size()]})
+        examples.push_back(
+            pair.predictors(problem.target->link(), sample[both[at]], sample[other]));
     }
   }
-  const linalg::Logistic fit = linalg::fit_logistic(signs.top(matches.size()), matches, 1);
-  if (fit.gain < least_gain) return {};
-  for (ViewPair& pair : pairs) std::ranges::copy(fit.coefficients, pair.coefficients.begin());
-  return pairs;
+  if (linalg::fit_match_coefficients(models, examples) < least_gain) return {};
+  return models;
 }
 
 // Few healthy rows may pass a view's threshold. Nor may most of any one class: there, views that
@@ -223,21 +180,22 @@ void fit_outvoters(const Problem& problem, const HeldOutRows& held_out,
                    ThreadPool& workers) {
   Rows read = row_range(0, problem.views);
   std::erase_if(read, [&](std::size_t v) { return ensembles.back().ignores(v); });
-  std::vector<std::vector<ViewPair>> pairs;
+  std::vector<ViewPair> pairs;
   for (std::size_t a = 0; a < read.size(); ++a) {
     for (std::size_t b = a + 1; b < std::min(read.size(), a + 1 + most_partners); ++b) {
-      pairs.push_back({{read[a], read[b]}});
+      pairs.push_back({read[a], read[b]});
     }
   }
   if (pairs.empty()) return;
   const Samples samples = take_samples(problem, held_out, voters, ensembles, workers);
+  std::vector<std::vector<MatchModel>> models(pairs.size());
   workers.run(pairs.size(), [&](std::size_t p, std::size_t) {
-    pairs[p] = fit_pair(problem, samples, ensembles, pairs[p].front());
+    models[p] = fit_pair(problem, samples, ensembles, pairs[p]);
   });
-  for (std::vector<ViewPair>& pair : pairs) {
-    for (std::size_t fold = 0; fold < pair.size(); ++fold) {
-      ensembles[fold].outvoter.pairs.push_back(std::move(pair[fold]));
-    }
+  for (std::size_t p = 0; p < pairs.size(); ++p) {
+    for (std::size_t fold = 0; MatchModel & model : models[p])
+      ensembles[fold++].outvoter.pairs.push_back(
+          {pairs[p].first, pairs[p].second, std::move(model)});
   }
   const std::vector<float> thresholds = fit_thresholds(problem, samples, ensembles);
   for (Ensemble& ensemble : ensembles) ensemble.outvoter.thresholds = thresholds;

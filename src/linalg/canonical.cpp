@@ -59,16 +59,11 @@ CanonicalAxes canonical_axes(ConstBlock first, ConstBlock second, std::size_t co
   return axes;
 }
 
-float believed_correlation(double correlation, double rows) {
-  return correlation < 2 / std::sqrt(rows) ? 0 : std::min(static_cast<float>(correlation), 0.97F);
-}
-
 float log_odds_of_match(std::span<const float> u, std::span<const float> w,
                         std::span<const float> correlations) {
   float log_odds = 0;
   for (std::size_t k = 0; k < correlations.size(); ++k) {
     const float rho = correlations[k];
-    if (rho == 0) continue;
     const float rest = 1 - rho * rho;
     log_odds -=
         (std::log(rest) + rho * (rho * (u[k] * u[k] + w[k] * w[k]) - 2 * u[k] * w[k]) / rest) / 2;

@@ -16,10 +16,6 @@ struct CanonicalAxes {
 /// samples. A ridge, which grows as the rows get fewer, keeps it from fitting their weakest axes.
 [[nodiscard]] CanonicalAxes canonical_axes(ConstBlock first, ConstBlock second, std::size_t count);
 
-/// What to believe of a correlation between variates in this many held-out rows: nothing of one
-/// that chance could give, and at most 0.97.
-[[nodiscard]] float believed_correlation(double correlation, double rows);
-
 /// The log odds that the standardised variates u and w come from one sample and not from two, if
 /// they are Gaussian with the correlations ρ:
 ///

@@ -51,16 +51,11 @@ Buffer seed_centres(ConstBlock points, const Landmarks& all, std::size_t k, Rand
 
 // An empty cluster keeps its centre.
 void move_centres(ConstBlock points, KMeans& state) {
-  Buffer sums(state.centres.rows(), points.cols);
-  std::vector<float> sizes(sums.rows());
-  for (std::size_t i = 0; i < points.rows; ++i) {
-    kernels::add_scaled(sums.row(state.clusters[i]), 1, points.row(i));
-    sizes[state.clusters[i]] += 1;
-  }
-  for (std::size_t c = 0; c < sums.rows(); ++c) {
-    if (sizes[c] == 0) continue;
-    std::ranges::transform(sums.row(c), state.centres[c],
-                           [&](float sum) { return sum / sizes[c]; });
+  const ClusterSums all(points, state.clusters, state.centres.rows());
+  for (std::size_t c = 0; c < all.counts.size(); ++c) {
+    if (all.counts[c] == 0) continue;
+    std::ranges::transform(all.sums.row(c), state.centres[c],
+                           [&](float sum) { return sum / all.counts[c]; });
   }
 }
 
@@ -86,6 +81,14 @@ KMeans lloyd(ConstBlock points, Buffer centres, Monitor& monitor) {
 }
 
 }  // namespace
+
+ClusterSums::ClusterSums(ConstBlock points, std::span<const int> clusters, std::size_t k)
+    : counts(k), sums(k, points.cols) {
+  for (std::size_t i = 0; i < points.rows; ++i) {
+    ++counts[clusters[i]];
+    kernels::add_scaled(sums.row(clusters[i]), 1, points.row(i));
+  }
+}
 
 KMeans kmeans(ConstBlock points, std::size_t k, Random random, const Run& run,
               std::size_t restarts) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "base/random.hpp"
@@ -12,6 +13,14 @@ struct KMeans {
   Buffer centres;
   std::vector<int> clusters;  ///< Of each point.
   double inertia = 0;         ///< The summed squared distance to the centres.
+};
+
+/// The count and the sum of the points in each of `k` clusters.
+struct ClusterSums {
+  std::vector<float> counts;
+  Buffer sums;
+
+  ClusterSums(ConstBlock points, std::span<const int> clusters, std::size_t k);
 };
 
 /// The best of `restarts` runs of k-means++ and Lloyd's algorithm. `k` is at most the number of

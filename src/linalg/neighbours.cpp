@@ -158,11 +158,8 @@ Buffer smooth(ConstBlock points, const Neighbours& neighbours, ConstBlock weight
     }
     current = std::move(next);
   }
-  const std::vector<float> mean = spread_of(current).mean;
-  for (std::size_t i = 0; i < points.rows; ++i) {
-    kernels::add_scaled(current.row(i), -1, mean);
-    to_unit_length(current.row(i));
-  }
+  centre(current);
+  for (std::size_t i = 0; i < points.rows; ++i) to_unit_length(current.row(i));
   return current;
 }
 

@@ -14,4 +14,18 @@ namespace manyview::linalg {
   return *at;
 }
 
+/// Where the bulk of some anomaly scores lies, by measures that the outliers among them cannot
+/// move.
+struct UpperSpread {
+  float median;
+  float spread;  ///< From the median up to a quantile.
+};
+
+/// `least` keeps scores that are all alike from making an outlier of a slight difference.
+[[nodiscard]] inline UpperSpread upper_spread(const std::vector<float>& scores, double fraction,
+                                              float least, float most = INFINITY) {
+  const float median = quantile(scores, 0.5);
+  return {median, std::clamp(quantile(scores, fraction) - median, least, most)};
+}
+
 }  // namespace manyview::linalg

@@ -67,10 +67,32 @@ void from_version_1(Archive& archive) {
   settings["distrusted_sharpness"] = 0.1;
 }
 
+// Versions 1 and 2 could give a column several quantile bins. Each bin is the same as an input of
+// its own, which reads that column through one ramp.
+void flatten_bins(Archive& archive, const std::string& scaler) {
+  const Reader in(archive, scaler);
+  const Buffer starts = in.tensor("ramp_starts");
+  std::vector<std::int32_t> once = in.integers("encoding"), repeated;
+  if (once.empty()) {  // the view's columns as they are
+    for (std::size_t column = 0; column < starts.cols(); ++column)
+      once.insert(once.end(), {static_cast<std::int32_t>(column), 0});
+  }
+  in.require(once.size() == 2 * starts.cols(), "encoding");
+  for (std::size_t bin = 0; bin < starts.rows(); ++bin)
+    repeated.insert(repeated.end(), once.begin(), once.end());
+  const Writer out(archive, scaler);
+  out.integers("encoding", repeated);
+  for (const char* name : {"ramp_starts", "ramp_gains"}) out.floats(name, in.floats(name));
+}
+
 }  // namespace
 
 void migrate(Archive& archive) {
   if (archive.version < 2) from_version_1(archive);
+  // In any version, since a model keeps its bins when it is saved again.
+  for (const std::string& scaler : parts_with<std::string>(archive, "scale")) {
+    if (archive.settings[scaler + "scale"] == Setting("bins")) flatten_bins(archive, scaler);
+  }
   // Version 3 only adds a shorter way to store a layer.
   archive.version = format_version;
 }

@@ -89,7 +89,7 @@ std::vector<features::Features> each_kind_of_input(const classify::Problem& prob
                                  features::encode_columns(problem.data.schema[v]))};
   };
   return {{{part(1, features::Scale::unit_rows)}},
-          {{part(0, features::Scale::bins), part(1, features::Scale::z_scores)}},
+          {{part(0, features::Scale::ranks), part(1, features::Scale::z_scores)}},
           {{part(0, features::Scale::z_scores)}}};
 }
 
@@ -146,10 +146,9 @@ TEST_F(EmbedderGradient, H) {
 }
 
 TEST_F(EmbedderGradient, S) {
-  expect_gradients(cmib::SpecificStage(problem, Random(3), workers),
-                   [](cmib::SpecificStage& copy) {
-                     return parameters_of({copy.encoders(), copy.decoders()}, 2);
-                   });
+  expect_gradients(cmib::SpecificStage(problem, Random(3), workers), [](cmib::SpecificStage& copy) {
+    return parameters_of({copy.encoders(), copy.decoders()}, 2);
+  });
 }
 
 TEST_F(EmbedderGradient, Z) {

@@ -1,11 +1,12 @@
-#include "features/view_scale.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <optional>
 
+#include "features/scaler.hpp"
 #include "linalg/quantile.hpp"
 
+// Tells what a view holds, such as counts or principal components, and scales it to suit.
 namespace manyview::features {
 namespace {
 
@@ -105,12 +106,6 @@ std::vector<float> spreads_of_components(const Matrix& values, const Rows& rows)
   return spreads.back() < 0.6F ? spreads : std::vector<float>();
 }
 
-double depth_of(std::span<const float> row) {
-  double total = 0;
-  for (const float x : row) total += x > 0 ? x : 0;
-  return total;
-}
-
 float usual_depth(const Matrix& values, const Rows& rows) {
   std::vector<float> cells(values.cols());
   std::vector<float> depths;
@@ -123,129 +118,86 @@ float usual_depth(const Matrix& values, const Rows& rows) {
 
 }  // namespace
 
-ViewScale ViewScale::fit(const dataset::TrainingData& data, std::size_t view,
-                         std::span<const std::size_t> rows) {
+Scaler Scaler::for_distances(const dataset::TrainingData& data, std::size_t view,
+                             std::span<const std::size_t> rows) {
   const Matrix& values = data.tables[view].values;
   const Rows sample = sample_rows({rows.begin(), rows.end()}, rows_looked_at, Random(0));
-  ViewScale scale;
-  if (data.mostly_zeros[view]) {
-    scale.counts_ = holds_sparse_counts(values, sample);
-    scale.fit_sparse(values, rows);
-    return scale;
+  Scaler scaler(data.mostly_zeros[view] ? Scale::unit_rows : Scale::z_scores, values.cols());
+  if (scaler.is_sparse()) {
+    scaler.logs_counts_ = holds_sparse_counts(values, sample);
+    scaler.fit_sparse_columns(values, rows);
+    return scaler;
   }
-  const ColumnEncoding encoding = encode_columns(data.schema[view]);
-  const bool numeric = encoding == encode_columns({.width = values.cols()});
-  scale.counts_ = numeric && holds_dense_counts(values, sample);
-  if (scale.counts_ && values.cols() >= least_width_for_depth) {
-    scale.depth_ = usual_depth(values, sample);
+  scaler.set_encoding(encode_columns(data.schema[view]));
+  const bool numeric = scaler.encoding_.empty();
+  scaler.logs_counts_ = numeric && holds_dense_counts(values, sample);
+  if (scaler.logs_counts_ && values.cols() >= least_width_for_depth) {
+    scaler.depth_ = usual_depth(values, sample);
   }
-  const auto read_logged = [&](std::size_t row, std::span<float> out) {
-    values.read_row(row, out);
-    scale.log_counts(out.first(values.cols()));
-  };
-  scale.scaler_ = Scaler::fit(
-      Scale::z_scores,
-      scale.counts_ ? Matrix::generate(values.rows(), values.cols(), read_logged) : values, rows,
-      encoding, Moments::robust);
-  if (numeric) scale.scaler_->emphasise(spreads_of_components(values, sample));
-  return scale;
+  scaler.fit_moments(values, rows, Moments::robust);
+  if (numeric) scaler.emphasise(spreads_of_components(values, sample));
+  return scaler;
 }
 
-void ViewScale::fit_sparse(const Matrix& values, std::span<const std::size_t> rows) {
+void Scaler::fit_sparse_columns(const Matrix& values, std::span<const std::size_t> rows) {
   const Rows sample = sample_rows({rows.begin(), rows.end()}, rows_for_rarity, Random(0));
   std::vector<float> rows_with(values.cols());
   for (const std::size_t row : sample) {
     dataset::for_each_nonzero(values, row,
                               [&](std::uint32_t column, float) { ++rows_with[column]; });
   }
+  std::vector<std::int32_t> columns;
   for (std::size_t column = 0; column < rows_with.size(); ++column) {
-    if (column == 0 || rows_with[column] > 0) columns_.push_back(static_cast<std::int32_t>(column));
+    if (column == 0 || rows_with[column] > 0) columns.push_back(static_cast<std::int32_t>(column));
   }
-  std::ranges::stable_sort(columns_, std::greater(), [&](int column) { return rows_with[column]; });
-  columns_.resize(std::min(columns_.size(), most_sparse_columns));
-  std::ranges::sort(columns_);
-  for (const std::int32_t column : columns_) {
+  std::ranges::stable_sort(columns, std::greater(), [&](int column) { return rows_with[column]; });
+  columns.resize(std::min(columns.size(), most_sparse_columns));
+  std::ranges::sort(columns);
+  for (const std::int32_t column : columns) {
     // Half a row more above than below, so that a column which every row has still counts.
     const float rarity = (static_cast<float>(sample.size()) + 1.5F) / (rows_with[column] + 1);
-    gains_.push_back(counts_ ? std::log(rarity) : 1);
+    rarities_.push_back(logs_counts_ ? std::log(rarity) : 1);
   }
-  index_columns(values.cols());
+  set_sparse_columns(columns);
 }
 
-void ViewScale::index_columns(std::size_t view_width) {
-  outputs_.assign(view_width, -1);
-  for (std::int32_t output = 0; const std::int32_t column : columns_) outputs_[column] = output++;
-}
-
-void ViewScale::log_counts(std::span<float> row) const {
-  const double gain = depth_ > 0 ? depth_ / std::max(depth_of(row), 1e-30) : 1;
-  for (float& x : row) {
-    if (x < 0) x = 0;
-    if (x > 0) x = std::log1p(static_cast<float>(gain * x));
+void Scaler::set_sparse_columns(std::span<const std::int32_t> columns) {
+  output_of_.assign(width_, -1);
+  for (const std::uint32_t column : columns) {
+    output_of_[column] = static_cast<std::int32_t>(encoding_.size());
+    encoding_.push_back({column});
   }
 }
 
-void ViewScale::append_sparse(const Matrix& values, std::size_t row, SparseRows& out) const {
-  double squares = 0;
-  dataset::for_each_nonzero(values, row, [&](std::uint32_t column, float x) {
-    const std::int32_t output = outputs_[column];
-    if (output < 0 || (counts_ && x < 0)) return;
-    const float value = counts_ ? gains_[output] * std::log1p(x) : x;
-    out.columns.push_back(output);
-    out.values.push_back(value);
-    squares += static_cast<double>(value) * value;
-  });
-  const double gain = squares > 0 ? std::sqrt(static_cast<double>(width()) / squares) : 0;
-  for (float& x : std::span(out.values).subspan(out.starts.back()))
-    x = static_cast<float>(gain * x);
-}
-
-void ViewScale::apply(const dataset::CheckedTable& table, std::span<const std::size_t> rows,
-                      Batch& batch) const {
-  batch.reset(rows.size(), width(), is_sparse());
-  for (const std::size_t row : rows) {
-    if (!scaler_) {
-      if (table.has(row)) append_sparse(table.values, row, batch.sparse);
-      batch.sparse.starts.push_back(batch.sparse.values.size());
-      ++batch.rows;
-    } else if (table.has(row)) {
-      const std::span<float> cells = scaler_->read(table.values, row);
-      if (counts_) log_counts(cells);
-      std::ranges::copy(scaler_->apply(cells), batch.add_dense_row().begin());
-    } else {
-      std::ranges::fill(batch.add_dense_row(), 0.0F);
-    }
-  }
-}
-
-void save(const ViewScale& scale, const store::Writer& out) {
-  out.count("counts", scale.counts_ ? 1 : 0);
-  if (scale.scaler_) {
-    save(*scale.scaler_, out);
-    out.set("depth", scale.depth_);
+void Scaler::save_for_distances(const store::Writer& out) const {
+  out.count("counts", logs_counts_ ? 1 : 0);
+  if (is_sparse()) {
+    std::vector<std::int32_t> columns(encoding_.size());
+    std::ranges::transform(encoding_, columns.begin(), &EncodedColumn::column);
+    out.integers("columns", columns);
+    out.floats("gains", rarities_);
   } else {
-    out.integers("columns", scale.columns_);
-    out.floats("gains", scale.gains_);
+    save(*this, out);
+    out.set("depth", depth_);
   }
 }
 
-ViewScale ViewScale::load(const store::Reader& in, std::size_t view_width) {
-  ViewScale scale;
-  scale.counts_ = in.count("counts", 1) == 1;
-  if (in.has("scale")) {
-    scale.scaler_ = Scaler::load(in, view_width);
-    in.require(scale.scaler_->scale() == Scale::z_scores, "scale");
-    scale.depth_ = in.number("depth", 0, 1e31);
-    return scale;
+Scaler Scaler::load_for_distances(const store::Reader& in, std::size_t view_width) {
+  Scaler scaler(Scale::unit_rows, view_width);
+  if (in.has("scale")) {  // a sparse one names none
+    scaler = load(in, view_width);
+    in.require(scaler.scale_ == Scale::z_scores, "scale");
+    scaler.depth_ = in.number("depth", 0, 1e31);
+  } else {
+    const std::vector<std::int32_t> columns = in.integers("columns");
+    const auto in_view = [&](std::size_t column) { return column < view_width; };
+    in.require(!columns.empty() && std::ranges::all_of(columns, in_view), "columns");
+    scaler.set_sparse_columns(columns);
+    scaler.rarities_ = in.floats("gains");
+    in.require(scaler.rarities_.size() == columns.size(), "gains");
   }
-  scale.columns_ = in.integers("columns");
-  scale.gains_ = in.floats("gains");
-  const auto in_view = [&](int column) { return static_cast<std::size_t>(column) < view_width; };
-  in.require(
-      scale.gains_.size() == scale.columns_.size() && std::ranges::all_of(scale.columns_, in_view),
-      "columns");
-  scale.index_columns(view_width);
-  return scale;
+  scaler.logs_counts_ = in.count("counts", 1) == 1;
+  return scaler;
 }
 
 }  // namespace manyview::features
