@@ -12,7 +12,7 @@ function(manyview_test folder)
   gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST)
 endfunction()
 
-foreach(folder audit base classify cluster cmib dataset experts kernels metrics nn options outcomes store validation)
+foreach(folder audit base classify cluster cmib dataset experts kernels metrics nn options outcomes platform store validation)
   manyview_test(${folder})
 endforeach()
 if(MANYVIEW_BUILD_CLI)

@@ -1,37 +1,15 @@
 #include "output/console.hpp"
 
 #include <fmt/format.h>
-#include <poll.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 #include <cstdio>
-#include <tuple>
 #include <utility>
 
 #include "manyview/output.hpp"
-#include "base/spelling.hpp"
 
 namespace manyview::cli {
 namespace {
-
-std::atomic<bool> bar_visible = false;
-constexpr std::string_view erase_line = "\r\x1b[K";
-
-// Ending here, and not by a flag, also ends a blocked read or write.
-void on_termination(int signal) {
-  PartFile::remove_all();
-  pollfd screen{.fd = STDERR_FILENO, .events = POLLOUT, .revents = 0};
-  if (bar_visible && poll(&screen, 1, 0) == 1) {
-    std::ignore = write(STDERR_FILENO, erase_line.data(), erase_line.size());
-  }
-  if (signal == SIGINT) _exit(128 + SIGINT);
-  (void)std::signal(signal, SIG_DFL);
-  (void)std::raise(signal);
-}
 
 void to_stderr(std::string_view text) { (void)std::fwrite(text.data(), 1, text.size(), stderr); }
 
@@ -47,21 +25,7 @@ std::string time_left(double elapsed, double fraction) {
   return fmt::format(", {:.1f} h left", static_cast<double>(seconds) / 3600);
 }
 
-std::size_t terminal_width() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
 }  // namespace
-
-void handle_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGALRM, SIGUSR1, SIGUSR2}) {
-    // A shell's background jobs and nohup ignore some of these, and they should stay so.
-    if (std::signal(signal, on_termination) == SIG_IGN) (void)std::signal(signal, SIG_IGN);
-  }
-  (void)std::signal(SIGPIPE, SIG_IGN);
-  (void)std::signal(SIGXFSZ, SIG_IGN);
-}
 
 void print(std::string_view text) {
   OutputFile output("-");
@@ -115,7 +79,7 @@ void Console::say(std::string_view text) {
 
 void Console::clear_bar() {
   if (std::exchange(drew_bar_, false)) to_stderr(erase_line);
-  bar_visible = false;
+  erase_line_on_signal(false);
 }
 
 void Console::show(const Progress& progress) {
@@ -126,7 +90,7 @@ void Console::show(const Progress& progress) {
     stage_start_ = now;
     fraction_shown_ = 0;
   }
-  static const bool on_terminal = isatty(STDERR_FILENO) != 0;
+  static const bool on_terminal = stderr_is_terminal();
   const bool due = on_terminal
                        ? now >= last_shown_ + 100ms
                        : now >= last_shown_ + 2s && progress.fraction >= fraction_shown_ + 0.2;
@@ -141,7 +105,8 @@ void Console::show(const Progress& progress) {
   const std::string filled(static_cast<std::size_t>(24 * progress.fraction), '#');
   const std::string line = fmt::format("[{:<24}] {}: {}", filled, status, printable(stage_));
   to_stderr(fmt::format("\r{}\x1b[K", line.substr(0, terminal_width() - 1)));
-  bar_visible = drew_bar_ = true;
+  drew_bar_ = true;
+  erase_line_on_signal(true);
 }
 
 }  // namespace manyview::cli

@@ -7,12 +7,9 @@
 #include <vector>
 
 #include "manyview/run.hpp"
+#include "manyview/terminal.hpp"
 
 namespace manyview::cli {
-
-/// Makes Ctrl-C and its kin end the process at once, with no part of a file left behind. A closed
-/// pipe or a file size limit becomes an error of the write.
-void handle_signals();
 
 /// Writes a result to standard output, and throws if that fails.
 void print(std::string_view text);

@@ -16,6 +16,12 @@ class InputError : public Error {
   using Error::Error;
 };
 
+/// A job would need more memory than the process may have. The input itself may be sound.
+class OutOfMemory : public Error {
+ public:
+  using Error::Error;
+};
+
 /// `Run::on_progress` asked to stop.
 class Cancelled : public Error {
  public:

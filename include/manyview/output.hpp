@@ -2,18 +2,21 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "base/part_file.hpp"
-
 namespace manyview {
+
+namespace platform {
+class PartFile;
+}
 
 /// A file that appears whole, by rename, or not at all. A symbolic link stays a link.
 ///
-/// An empty path or "-" is standard output. That, a path such as /dev/fd/3, a pipe and a device
-/// are written directly. A terminal gets no control characters.
+/// An empty path or "-" is standard output. That, the path of an open descriptor, a pipe and a
+/// device are written directly. A terminal gets no control characters.
 class OutputFile {
  public:
   /// Refuses a path that cannot be written, so make it before the work starts.
@@ -30,17 +33,21 @@ class OutputFile {
  private:
   void open();
   void use_descriptor(int descriptor);
-  [[noreturn]] void refuse_path() const;
+  [[noreturn]] void refuse_path(const std::string& reason) const;
   [[noreturn]] void fail() const;
 
   std::string name_;
   std::filesystem::path target_;
-  std::optional<PartFile> part_;  // none when writing directly
+  std::unique_ptr<platform::PartFile> part_;  // none when writing directly
   std::FILE* file_ = nullptr;
   std::optional<bool> is_terminal_;
 };
 
 /// Whether two paths of an `OutputFile` lead to one file, which need not exist yet.
 [[nodiscard]] bool same_destination(const std::string& one, const std::string& other);
+
+/// Whether an `OutputFile` at `output` would replace the file that `input` reads, where "-" is
+/// standard input.
+[[nodiscard]] bool would_overwrite(const std::string& output, const std::string& input);
 
 }  // namespace manyview

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstddef>
-#include <memory>
 #include <vector>
+
+#include "platform/machine.hpp"
 
 namespace manyview {
 
@@ -14,12 +13,7 @@ template <class T>
 [[nodiscard]] std::vector<T> with_room_for(std::size_t count) {
   std::vector<T> values;
   values.reserve(count);
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t page = 2 << 20;
-  void* start = values.data();
-  std::size_t bytes = count * sizeof(T);
-  if (std::align(page, page, start, bytes) != nullptr) madvise(start, bytes, MADV_HUGEPAGE);
-#endif
+  platform::advise_huge_pages(values.data(), count * sizeof(T));
   return values;
 }
 

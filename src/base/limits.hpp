@@ -13,8 +13,8 @@ inline constexpr std::size_t classes = 10'000;
 inline constexpr std::size_t layer_width = 65'536;
 }  // namespace limits
 
-/// Refuses a job that needs more bytes than the machine, its container or the process may have.
-/// `job` completes "... needs 12 GB of memory".
+/// Throws `OutOfMemory` if a job needs more bytes than the machine, its container or the process
+/// may have. `job` completes "... needs 12 GB of memory".
 void require_memory(double bytes, std::string_view job);
 
 }  // namespace manyview

@@ -54,19 +54,6 @@ std::string folded(std::string_view text) {
   return plain;
 }
 
-std::string printable(std::string_view text) {
-  std::string safe;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte >= 0x80 && byte < 0xA0 && safe.ends_with('\xC2')) {  // U+0080 to U+009F
-      safe.back() = ' ';
-    } else {
-      safe += (byte < ' ' && c != '\n') || byte == 0x7F ? ' ' : c;
-    }
-  }
-  return safe;
-}
-
 std::string shown(std::string_view text) {
   std::string_view start = text.substr(0, std::min<std::size_t>(text.find('\0'), 60));
   while (!is_utf8(start)) start.remove_suffix(1);

@@ -15,9 +15,6 @@ namespace manyview {
 /// Equal for texts that differ only in letter case, spacing or Unicode form.
 [[nodiscard]] std::string folded(std::string_view text);
 
-/// The text with a space for each control character that could steer a terminal. Lines stay.
-[[nodiscard]] std::string printable(std::string_view text);
-
 /// The text in quotes for a message, cut short if it is long.
 [[nodiscard]] std::string shown(std::string_view text);
 

@@ -1,16 +1,10 @@
 #include "base/thread_pool.hpp"
 
-#include <sched.h>
-
 #include <chrono>
-#include <cmath>
 #include <utility>
 
-#include "base/cgroup.hpp"
-
-#ifdef __SSE2__
-#include <immintrin.h>
-#endif
+#include "platform/machine.hpp"
+#include "platform/processor.hpp"
 
 namespace manyview {
 namespace {
@@ -19,40 +13,11 @@ namespace {
 // Yielding instead would hand the core to any other busy process for a whole time slice.
 constexpr int spins_before_sleep = 20'000;
 
-void relax() {
-#ifdef __SSE2__
-  _mm_pause();
-#endif
-}
-
-// Adam's moments decay into denormals, which are many times slower on x86.
-class FlushDenormals {
-#ifdef __SSE2__
- public:
-  FlushDenormals() { _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
-  FlushDenormals(const FlushDenormals&) = delete;
-  FlushDenormals& operator=(const FlushDenormals&) = delete;
-  ~FlushDenormals() { _mm_setcsr(saved_); }
-
- private:
-  unsigned saved_ = _mm_getcsr();
-#endif
-};
-
 }  // namespace
 
 std::size_t thread_count(const Run& run) {
   constexpr std::size_t most = 256;
-  if (run.threads > 0) return std::min(run.threads, most);
-  double cores = 0;
-#ifdef __linux__
-  if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-    cores = CPU_COUNT(&allowed);
-  }
-#endif
-  if (cores == 0) cores = std::thread::hardware_concurrency();
-  cores = std::min(cores, std::ceil(cgroup_limits().cpus));
-  return std::clamp<std::size_t>(static_cast<std::size_t>(cores), 1, most);
+  return std::min(run.threads > 0 ? run.threads : platform::usable_cores(), most);
 }
 
 ThreadPool::ThreadPool(std::size_t threads, Monitor* monitor)
@@ -78,7 +43,7 @@ void ThreadPool::dismiss() {
 
 void ThreadPool::dispatch(const Job& job) {
   if (size() == 1 || job.count <= 1) {
-    [[maybe_unused]] const FlushDenormals flush;
+    [[maybe_unused]] const platform::FlushDenormals flush;
     for (std::size_t index = 0; index < job.count; ++index) job.call(job.task, index, 0);
     return;
   }
@@ -98,7 +63,8 @@ void ThreadPool::dispatch(const Job& job) {
 
 void ThreadPool::serve(std::size_t worker) {
   for (std::uint32_t seen = 0; !dismissed_;) {
-    for (int spins = 0; generation_ == seen && spins < spins_before_sleep; ++spins) relax();
+    for (int spins = 0; generation_ == seen && spins < spins_before_sleep; ++spins)
+      platform::relax();
     generation_.wait(seen);
     seen = generation_;
     ++helpers_inside_;
@@ -109,7 +75,7 @@ void ThreadPool::serve(std::size_t worker) {
 
 // Each worker takes its own stride of the indices first, then what the others have left.
 void ThreadPool::work(std::size_t worker) {
-  [[maybe_unused]] const FlushDenormals flush;
+  [[maybe_unused]] const platform::FlushDenormals flush;
   try {
     for (std::size_t offset = 0; offset < size(); ++offset) {
       std::atomic<std::size_t>& next = cursors_[(worker + offset) % size()].next;
@@ -126,7 +92,7 @@ void ThreadPool::work(std::size_t worker) {
 void ThreadPool::await_helpers() {
   for (int spins = 0; helpers_inside_ > 0;) {
     if (spins < spins_before_sleep) {
-      relax();
+      platform::relax();
       ++spins;
       continue;
     }

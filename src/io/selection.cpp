@@ -1,7 +1,5 @@
 #include "io/selection.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <unordered_map>
 
@@ -11,6 +9,7 @@
 #include "dataset/ids.hpp"
 #include "io/formats/named_matrix.hpp"
 #include "io/text/cells.hpp"
+#include "platform/input.hpp"
 
 namespace manyview::io {
 namespace {
@@ -28,21 +27,12 @@ std::vector<bool> match_columns(std::span<const std::string> names, const Names&
   }
   for (const std::string& glob : globs) {
     for (std::size_t i = 0; i < names.size(); ++i) {
-      if (fnmatch(glob.c_str(), names[i].c_str(), 0) != 0) continue;
+      if (!platform::matches_glob(glob, names[i])) continue;
       found[i] = true;
       matched.insert(glob);
     }
   }
   return found;
-}
-
-template <class T>
-std::vector<T> take(const std::vector<T>& items, const Rows& positions) {
-  std::vector<T> taken;
-  for (std::size_t i = 0; i < positions.size() && !items.empty(); ++i) {
-    taken.push_back(items[positions[i]]);
-  }
-  return taken;
 }
 
 void pick(Table& table, const TableOptions& options, const std::string& file, Names& matched) {
@@ -55,10 +45,10 @@ void pick(Table& table, const TableOptions& options, const std::string& file, Na
   if (std::erase_if(kept, [&](std::size_t i) { return !picked[i]; }) == 0) return;
   if (turned) {
     table.values = table.values.select_rows(kept);
-    table.ids = take(table.ids, kept);
+    table.ids = items_at<std::string>(table.ids, kept);
   } else {
     table.values = dataset::select_columns(table.values, kept);
-    table.columns = take(table.columns, kept);
+    table.columns = items_at<Column>(table.columns, kept);
   }
 }
 

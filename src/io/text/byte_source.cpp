@@ -1,10 +1,7 @@
 #include "io/text/byte_source.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
 #include <zlib.h>
 
-#include <cerrno>
 #include <filesystem>
 #include <memory>
 #include <new>
@@ -13,6 +10,7 @@
 
 #include "base/messages.hpp"
 #include "base/monitor.hpp"
+#include "platform/input.hpp"
 
 namespace manyview::io {
 namespace {
@@ -28,17 +26,13 @@ double size_on_disk(const std::string& path) {
 class FileBytes {
  public:
   FileBytes(const std::string& path, const std::string& name, const Run& run)
-      : name_(name), run_(run), monitor_(run, "reading " + name, size_on_disk(path)) {
-    do {
-      descriptor_ = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    } while (descriptor_ < 0 && may_retry());
-  }
+      : name_(name),
+        run_(run),
+        monitor_(run, "reading " + name, size_on_disk(path)),
+        file_(path, [this](std::error_code error) { allow_retry(error); }) {}
   FileBytes(const FileBytes&) = delete;
   FileBytes& operator=(const FileBytes&) = delete;
-  ~FileBytes() {
-    inflateEnd(&stream_);
-    close(descriptor_);
-  }
+  ~FileBytes() { inflateEnd(&stream_); }
 
   void append(std::string& text, std::size_t wanted) {
     const std::size_t goal = text.size() + wanted;
@@ -53,20 +47,16 @@ class FileBytes {
 
  private:
   // A signal interrupts a blocked call, and the caller decides whether it ends the work.
-  [[nodiscard]] bool may_retry() const {
-    if (errno != EINTR) refuse("cannot read {}: {}", name_, std::generic_category().message(errno));
+  void allow_retry(std::error_code error) const {
+    if (error != std::errc::interrupted) refuse("cannot read {}: {}", name_, error.message());
     if (run_.on_progress && !run_.on_progress({"reading " + name_, 0})) throw Cancelled();
-    return true;
   }
 
   bool read_step(std::string& bytes) {
     if (at_end_) return false;
     const std::size_t kept = bytes.size();
     bytes.resize(kept + step_bytes);
-    ssize_t got = 0;
-    do {
-      got = read(descriptor_, bytes.data() + kept, step_bytes);
-    } while (got < 0 && may_retry());
+    const std::size_t got = file_.read(std::span(bytes).subspan(kept));
     bytes.resize(kept + got);
     monitor_.advance(static_cast<double>(got));
     at_end_ = got == 0;
@@ -118,7 +108,7 @@ class FileBytes {
   std::string name_;
   const Run& run_;
   Monitor monitor_;
-  int descriptor_ = -1;
+  platform::InputFile file_;
   std::string packed_;  // read, and not yet unpacked
   z_stream stream_{};
   bool started_ = false;

@@ -1,5 +1,5 @@
 // The files are described in cgroups(7) and proc(5).
-#include "base/cgroup.hpp"
+#include "platform/cgroup.hpp"
 
 #include <algorithm>
 #include <fstream>
@@ -7,7 +7,7 @@
 #include <sstream>
 #include <string>
 
-namespace manyview {
+namespace manyview::platform {
 namespace {
 
 namespace fs = std::filesystem;
@@ -81,9 +81,4 @@ CgroupLimits read_cgroup_limits(const fs::path& root) {
   return limits;
 }
 
-const CgroupLimits& cgroup_limits() {
-  static const CgroupLimits limits = read_cgroup_limits("/");
-  return limits;
-}
-
-}  // namespace manyview
+}  // namespace manyview::platform

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-namespace manyview {
+namespace manyview::platform {
 
 /// The name under which a file is written until it is whole. What has that name is removed with
 /// this object, or by `remove_all`.
@@ -23,4 +23,4 @@ class PartFile {
   std::size_t slot_ = 0;
 };
 
-}  // namespace manyview
+}  // namespace manyview::platform

@@ -1,4 +1,4 @@
-#include "base/part_file.hpp"
+#include "platform/part_file.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 #include <climits>
 #include <random>
 
-namespace manyview {
+namespace manyview::platform {
 namespace {
 
 // A signal handler can neither lock nor rely on the heap, so the names are copied to fixed slots.
@@ -44,4 +44,4 @@ void PartFile::remove_all() noexcept {
   }
 }
 
-}  // namespace manyview
+}  // namespace manyview::platform

@@ -1,6 +1,5 @@
-#include "manyview/output.hpp"
-
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -8,8 +7,10 @@
 #include <charconv>
 #include <system_error>
 
-#include "base/messages.hpp"
-#include "base/spelling.hpp"
+#include "manyview/error.hpp"
+#include "manyview/output.hpp"
+#include "manyview/terminal.hpp"
+#include "platform/part_file.hpp"
 
 namespace manyview {
 namespace {
@@ -65,16 +66,17 @@ OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);
   if (fs::is_directory(status) || !path.has_filename()) {
-    refuse("cannot write {}: it is a folder; name a file inside it", name_);
+    throw InputError(fmt::format("cannot write {}: it is a folder; name a file inside it", name_));
   }
-  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) refuse_path();
+  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) refuse_path(last_error());
   if (fs::exists(status) && !fs::is_regular_file(status)) {
     target_ = path;
     return;
   }
   // A probe only: a run killed during the long work that follows leaves nothing behind.
-  std::FILE* probe = std::fopen(part_.emplace(target_.parent_path()).path(), "wbx");
-  if (probe == nullptr) refuse_path();
+  part_ = std::make_unique<platform::PartFile>(target_.parent_path());
+  std::FILE* probe = std::fopen(part_->path(), "wbx");
+  if (probe == nullptr) refuse_path(last_error());
   (void)std::fclose(probe);
   unlink(part_->path());
 }
@@ -86,11 +88,11 @@ OutputFile::~OutputFile() {
 // Opening its path again would lose what the shell's >> has kept.
 void OutputFile::use_descriptor(int descriptor) {
   const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
-  if (copy < 0) refuse_path();
+  if (copy < 0) refuse_path(last_error());
   file_ = fdopen(copy, "wb");
   if (file_ != nullptr) return;
   close(copy);
-  refuse("cannot write {}: it is not open for writing; choose another path", name_);
+  refuse_path("it is not open for writing");
 }
 
 void OutputFile::open() {
@@ -119,8 +121,8 @@ void OutputFile::commit() {
   part_.reset();
 }
 
-void OutputFile::refuse_path() const {
-  refuse("cannot write {}: {}; choose another path", name_, last_error());
+void OutputFile::refuse_path(const std::string& reason) const {
+  throw InputError(fmt::format("cannot write {}: {}; choose another path", name_, reason));
 }
 
 void OutputFile::fail() const {
@@ -138,6 +140,12 @@ bool same_destination(const std::string& one, const std::string& other) {
   // Standard output and standard error may well share a terminal.
   return first == second || (stat(first.c_str(), &a) == 0 && stat(second.c_str(), &b) == 0 &&
                              a.st_dev == b.st_dev && a.st_ino == b.st_ino && !S_ISCHR(a.st_mode));
+}
+
+bool would_overwrite(const std::string& output, const std::string& input) {
+  std::error_code ignored;
+  return fs::is_regular_file(output, ignored) &&
+         fs::equivalent(output, input == "-" ? "/dev/stdin" : input, ignored);
 }
 
 }  // namespace manyview

@@ -1,4 +1,4 @@
-#include "base/cgroup.hpp"
+#include "platform/cgroup.hpp"
 
 #include <gtest/gtest.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 #include <fstream>
 #include <string>
 
-namespace manyview {
+namespace manyview::platform {
 namespace {
 
 namespace fs = std::filesystem;
@@ -74,4 +74,4 @@ TEST_F(Cgroups, WithoutThemThereIsNoLimit) {
 }
 
 }  // namespace
-}  // namespace manyview
+}  // namespace manyview::platform

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <limits>
 
-namespace manyview {
+namespace manyview::platform {
 
 /// What a container or a job scheduler allows this process. Infinite where nothing is set.
 struct CgroupLimits {
@@ -15,7 +15,4 @@ struct CgroupLimits {
 /// `root` holds the folders proc and sys.
 [[nodiscard]] CgroupLimits read_cgroup_limits(const std::filesystem::path& root);
 
-/// This process's own limits, read once.
-[[nodiscard]] const CgroupLimits& cgroup_limits();
-
-}  // namespace manyview
+}  // namespace manyview::platform
