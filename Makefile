@@ -42,6 +42,7 @@ lint: $(call python_group,test) $(call python_group,lint)
 	"$(PYTHON)" -m ruff format --check
 	"$(PYTHON)" -m ruff check
 	"$(PYTHON)" -m mypy
+	"$(PYTHON)" scripts/check_includes.py
 	@clang-format-19 --dry-run --Werror $(CXX_FILES)
 	cmake --preset release -B build/lint $(WITH_TESTS) -DMANYVIEW_BY_FOLDER=OFF
 	@"$(PYTHON)" scripts/tidy.py build/lint $(filter %.cpp,$(CXX_FILES))
