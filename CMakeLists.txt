@@ -28,7 +28,6 @@ add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno -fn
 include(cmake/conda.cmake)
 include(cmake/by_folder.cmake)
 add_subdirectory(src)
-add_subdirectory(src/report EXCLUDE_FROM_ALL)
 
 if(MANYVIEW_BUILD_CLI OR MANYVIEW_BUILD_PYTHON OR MANYVIEW_BUILD_FUZZERS)
   add_subdirectory(src/io)

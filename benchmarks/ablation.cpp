@@ -9,9 +9,9 @@
 #include <map>
 #include <ranges>
 
-#include "classify/inference.hpp"
-#include "classify/train.hpp"
-#include "io/dataset.hpp"
+#include "manyview/read.hpp"
+#include "supervised/predict.hpp"
+#include "supervised/train.hpp"
 #include "validation/damage.hpp"
 
 using namespace manyview;
@@ -22,9 +22,9 @@ struct Side {
   Views views;
   Labels labels{};
 
-  Side(const io::Dataset& data, const Rows& rows) : views(data.views) {
+  Side(const Cohort& data, const Rows& rows) : views(data.views()) {
     for (View& view : views) view.values = view.values.select_rows(rows);
-    for (const std::size_t row : rows) labels.push_back(data.labels[row]);
+    for (const std::size_t row : rows) labels.push_back(data.info().labels[row]);
   }
 };
 
@@ -32,13 +32,14 @@ struct Side {
 struct Tally {
   double rows = 0, right = 0, log_loss = 0;
 
-  void add(const classify::Model& model, const Views& views, const Labels& labels) {
-    const Predictions predictions = classify::predict(model, views, {}, {});
+  void add(const supervised::Model& model, const Views& views, const Labels& labels) {
+    const Predictions predictions = supervised::predict(model, views, {}, {});
+    const Labels& classes = predictions.classes();
     for (std::size_t i = 0; i < labels.size(); ++i) {
-      const std::size_t truth = std::ranges::find(model.classes, labels[i]) - model.classes.begin();
+      const std::size_t truth = std::ranges::find(classes, labels[i]) - classes.begin();
       rows += 1;
       right += predictions[i].label == truth ? 1 : 0;
-      if (truth < model.classes.size()) log_loss -= std::log(predictions[i].probabilities[truth]);
+      if (truth < classes.size()) log_loss -= std::log(predictions[i].probabilities[truth]);
     }
   }
   [[nodiscard]] double percent() const { return 100 * right / rows; }
@@ -47,7 +48,7 @@ struct Tally {
 struct Scores {
   Tally clean, alone, withheld, drowned, swapped;
 
-  void add(const classify::Model& model, const Side& train, const Side& test) {
+  void add(const supervised::Model& model, const Side& train, const Side& test) {
     clean.add(model, test.views, test.labels);
     for (std::size_t v = 0; v < test.views.size(); ++v) {
       Views damaged = test.views;
@@ -75,26 +76,26 @@ int main(int argc, char** argv) {
   std::vector<std::string> parts;
   for (const auto part : std::views::split(std::string_view(argv[2]), ','))
     parts.emplace_back(part.begin(), part.end());
-  io::Request request{.views = {argv + 3, argv + argc}, .label_use = io::LabelUse::classes};
+  io::Request request{.views = {argv + 3, argv + argc}, .task = "classify"};
   if (request.views.size() > 1) {
     request.labels = request.views.back();
     request.views.pop_back();
   }
-  const io::Dataset data = io::read_dataset(request);
+  const Cohort data = io::read_cohort(request);
   std::map<std::string, Scores> scores;
   const auto folds =
-      dataset::stratified_folds(dataset::encode_labels(data.labels), {}, 5, Random(0));
+      dataset::stratified_folds(dataset::encode_labels(data.info().labels), {}, 5, Random(0));
   for (const dataset::Fold& fold : folds | std::views::take(std::stoi(argv[1]))) {
     const Side train(data, fold.train), test(data, fold.test);
-    const classify::Problem posed = classify::pose_problem(train.views, train.labels, {}, {}, {});
-    classify::Problem problem = posed;
+    const supervised::Training posed(train.views, {.task = "classify", .labels = train.labels}, {},
+                                     {});
+    supervised::Training problem = posed;
     problem.without = {"racing"};  // so that a rival can step in for the part that is off
     const fusion::Trials trials = fusion::run_trials(problem, {});
     for (const std::string& part : parts) {
-      classify::Problem without = changes_experts(part) ? posed : problem;
+      supervised::Training without = changes_experts(part) ? posed : problem;
       without.without = {part};
-      scores[part].add(changes_experts(part) ? classify::train(without, {})
-                                             : classify::assemble(without, trials, {}),
+      scores[part].add(changes_experts(part) ? without.fit({}) : without.assemble(trials, {}),
                        train, test);
     }
   }

@@ -1,12 +1,11 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
+find_package(fmt REQUIRED)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(manyview_cli ${cli_sources})
 manyview_compile_by_folder(manyview_cli)
 set_target_properties(manyview_cli PROPERTIES OUTPUT_NAME manyview)
 target_include_directories(manyview_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(manyview_cli PRIVATE manyview_io manyview_report
-  CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(manyview_cli PRIVATE manyview::io CLI11::CLI11 fmt::fmt)
 # Parsing the arguments takes no time to run, and much to optimise.
 set_source_files_properties(arguments/parser.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -2,9 +2,8 @@
 #include <new>
 
 #include "arguments/command.hpp"
-#include "io/remedies.hpp"
-#include "manyview/error.hpp"
-#include "output/console.hpp"
+#include "commands/console.hpp"
+#include "manyview/read.hpp"
 
 int main(int argc, char** argv) {
   using namespace manyview;
@@ -17,11 +16,14 @@ int main(int argc, char** argv) {
     if (Command* command = parse(argc, argv, commands)) command->run();
     return 0;
   } catch (const DataError& error) {
-    print_error(to_message(error.problem(), io::remedy_with_flags));
+    print_error(to_message(error.diagnostic(), io::remedy_with_flags));
     return 2;
   } catch (const InputError& error) {
     print_error(error.what());
     return 2;
+  } catch (const OutOfMemory& error) {
+    print_error(error.what());
+    return 2;  // refused before the work started
   } catch (const std::bad_alloc&) {
     print_error("out of memory; use fewer rows, columns or --threads, or a larger machine");
   } catch (const std::exception& error) {

@@ -1,9 +1,9 @@
-# What `cmake --install` installs: the core library for find_package(manyview), and the command.
+# What `cmake --install` installs: the libraries for find_package(manyview), and the command.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/manyview)
-# No release breaks a program written against an earlier one.
+# A program that follows the manual keeps working in later releases.
 write_basic_package_version_file(manyview-config-version.cmake COMPATIBILITY AnyNewerVersion)
 
 install(TARGETS manyview EXPORT manyview-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -17,4 +17,5 @@ if(MANYVIEW_BUILD_CLI)
   # Keeps finding libraries that lie outside the loader's path, as in a conda environment.
   set_target_properties(manyview_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS manyview_cli)
+  install(TARGETS manyview_io EXPORT manyview-targets)
 endif()

@@ -50,7 +50,8 @@ extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   try {
     manyview::fuzz::try_input({reinterpret_cast<const char*>(data), size});
-  } catch (const manyview::InputError&) {  // NOLINT(bugprone-empty-catch): a refusal is a pass
+  } catch (const manyview::InputError&) {   // NOLINT(bugprone-empty-catch): a refusal is a pass
+  } catch (const manyview::OutOfMemory&) {  // NOLINT(bugprone-empty-catch): and so is this one
   }
   return 0;
 }

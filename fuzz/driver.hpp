@@ -8,7 +8,7 @@
 
 namespace manyview::fuzz {
 
-/// Each target defines these two. `try_input` may throw `InputError`, and nothing else.
+/// Each target defines these two. `try_input` may throw only `InputError` or `OutOfMemory`.
 std::vector<std::string> seeds();
 void try_input(std::string_view input);
 

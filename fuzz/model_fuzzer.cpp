@@ -1,9 +1,8 @@
 #include <cstdint>
 #include <cstring>
 
-#include "api/metadata.hpp"
 #include "driver.hpp"
-#include "manyview/model_file.hpp"
+#include "manyview/manyview.hpp"
 
 namespace manyview::fuzz {
 namespace {
@@ -25,25 +24,19 @@ Views views_for(const std::vector<ViewSchema>& schemas, std::size_t rows) {
   return views;
 }
 
-void apply(const Classifier& model) {
-  (void)model.predict(views_for(model.views(), 2), {}, one_thread);
-}
-
-void apply(const Regressor& model) {
-  (void)model.predict(views_for(model.views(), 2), {}, one_thread);
-}
-
-void apply(const SurvivalModel& model) {
-  (void)model.survival(model.predict(views_for(model.views(), 2), one_thread)[0].risk, 1);
-}
-
-void apply(const Embedder& model) {
-  (void)model.embed(views_for(model.views(), 2), one_thread);
-  (void)model.specific(views_for(model.views(), 2), one_thread);
-}
-
-void apply(const Clusterer& model) {
-  (void)model.assign(views_for(model.embedder().views(), 2), one_thread);
+void apply(const Model& model) {
+  const Views views = views_for(model.views(), 2);
+  if (model.kind() == "embedder") {
+    (void)Embedder(model).embed(views, one_thread);
+    (void)Embedder(model).specific(views, one_thread);
+  } else if (model.kind() == "clusterer") {
+    (void)Clusterer(model).assign(views, one_thread);
+  } else {
+    const SupervisedModel supervised(model);
+    const Predictions answers = supervised.predict(views, {}, one_thread);
+    if (supervised.task().name == "survival")
+      (void)SurvivalModel(model).survival(answers[0].risk, 1);
+  }
 }
 
 }  // namespace
@@ -81,7 +74,7 @@ void try_input(std::string_view input) {
   if (const std::uint64_t length = input.find('\n'); length != input.npos) {
     file.erase(length, 1).insert(0, reinterpret_cast<const char*>(&length), sizeof length);
   }
-  std::visit([](const auto& model) { apply(model); }, any_from_bytes(file));
+  apply(from_bytes(file));
 }
 
 }  // namespace manyview::fuzz

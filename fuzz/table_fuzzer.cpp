@@ -1,7 +1,7 @@
 #include <cstdlib>
 
 #include "driver.hpp"
-#include "io/dataset.hpp"
+#include "manyview/read.hpp"
 
 namespace manyview::fuzz {
 
@@ -43,13 +43,13 @@ void try_input(std::string_view input) {
   if (has(12)) request.tables["one"].keep_columns = {"[ac]*"};
   if (has(13)) request.labels = first + ":a";
 
-  const io::Dataset data = io::read_dataset(request, {.on_message = [](auto, auto) {}});
-  for (const View& view : data.views) {
-    if (view.values.rows() != data.samples()) std::abort();
+  const Cohort data = io::read_cohort(request, {.on_message = [](auto, auto) {}});
+  for (const View& view : data.views()) {
+    if (view.values.rows() != data.size()) std::abort();
     check(view.values);
   }
-  for (const std::size_t count : {data.labels.size(), data.ids.size()}) {
-    if (count != 0 && count != data.samples()) std::abort();
+  for (const std::size_t count : {data.info().labels.size(), data.info().ids.size()}) {
+    if (count != 0 && count != data.size()) std::abort();
   }
 }
 

@@ -7,7 +7,7 @@ add_compile_options(-Wno-shadow) # nanobind's own sources are compiled here too
 file(GLOB binding_sources CONFIGURE_DEPENDS binding/*.cpp)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${binding_sources})
 manyview_compile_by_folder(_core)
-target_link_libraries(_core PRIVATE manyview_io manyview_report)
+target_link_libraries(_core PRIVATE manyview::io)
 # Another extension in the process may hold its own Eigen, fmt or hnswlib.
 target_link_options(_core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 

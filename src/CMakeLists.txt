@@ -9,9 +9,9 @@ find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/hnswlib.cmake)
 
-# The core: everything but the file readers and the report.
+# The core: everything but the file readers.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(FILTER core_sources EXCLUDE REGEX "^(io|report)/")
+list(FILTER core_sources EXCLUDE REGEX "^io/")
 add_library(manyview ${core_sources})
 manyview_compile_by_folder(manyview)
 add_library(manyview::manyview ALIAS manyview)
@@ -33,7 +33,7 @@ endif()
 set_source_files_properties(linalg/neighbours.cpp
   PROPERTIES COMPILE_DEFINITIONS NO_MANUAL_VECTORIZATION)
 
-# The core with its private headers, for the other targets of this project.
+# The core with its private headers, for the readers, the tests and the benchmarks.
 add_library(manyview_internal INTERFACE)
 target_include_directories(manyview_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(manyview_internal INTERFACE manyview fmt::fmt Threads::Threads)

@@ -12,7 +12,7 @@ function(manyview_test folder)
   gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST)
 endfunction()
 
-foreach(folder audit base classify cluster cmib dataset experts kernels metrics nn options outcomes platform store validation)
+foreach(folder api audit base cluster cmib dataset experts kernels metrics nn options outcome platform store supervised validation)
   manyview_test(${folder})
 endforeach()
 if(MANYVIEW_BUILD_CLI)

@@ -16,7 +16,18 @@ struct Option {
   std::function<void(const std::string&)> set{};
   bool required = false;
   bool repeats = false;
-  bool is_list = false;  ///< `set` gets each of its values, which commas separate.
+  bool is_list = false;       ///< `set` gets each of its values, which commas separate.
+  bool for_training = false;  ///< Of no use beside a saved model.
+  std::string usual{};        ///< The value that changes nothing, if there is one.
+};
+
+/// An option as the user gave it.
+struct Given {
+  const std::string& heading;
+  const Option& option;
+  std::string value;
+
+  [[nodiscard]] std::string flag() const { return option.flags.substr(0, option.flags.find(',')); }
 };
 
 /// One verb of the program. Its constructor lists options that write to its members.
@@ -39,6 +50,7 @@ class Command {
   std::string summary;
   std::vector<std::string> examples;
   std::vector<std::pair<std::string, Option>> options;
+  std::vector<Given> given;
 };
 
 [[nodiscard]] std::unique_ptr<Command> train_command();

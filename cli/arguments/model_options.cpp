@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "base/messages.hpp"
+#include "arguments/values.hpp"
 
 namespace manyview::cli {
 namespace {
@@ -23,37 +23,42 @@ Number parse(const options::Option& option, std::string_view text) {
   return number;
 }
 
+template <class List>
+void append(const options::Option& option, const typename List::value_type& item) {
+  const Value earlier = option.get();
+  List items = std::holds_alternative<List>(earlier) ? std::get<List>(earlier) : List();
+  items.push_back(item);
+  option.set(items);
+}
+
 void set(const options::Option& option, const std::string& text) {
   if (option.type == Type::choice) return option.set(text);
   if (option.type == Type::number) return option.set(parse<double>(option, text));
+  if (option.type == Type::texts) return append<Labels>(option, text);
   const auto count = parse<std::uint64_t>(option, text);
-  if (option.type == Type::count) return option.set(count);
-  const Value earlier = option.get();
-  options::Counts counts;
-  if (const auto* given = std::get_if<options::Counts>(&earlier)) counts = *given;
-  counts.push_back(count);
-  option.set(counts);
+  option.type == Type::count ? option.set(count) : append<options::Counts>(option, count);
 }
 
-std::string with_default(const options::Option& option) {
+std::string default_of(const options::Option& option) {
   const Value value = option.get();
-  std::string shown;
-  if (const auto* count = std::get_if<std::uint64_t>(&value)) shown = std::to_string(*count);
-  if (const auto* number = std::get_if<double>(&value)) shown = fmt::format("{}", *number);
-  if (const auto* choice = std::get_if<std::string>(&value)) shown = *choice;
-  if (shown.empty() || shown == "default") return option.help;
-  return fmt::format("{} (default {})", option.help, shown);
+  if (const auto* count = std::get_if<std::uint64_t>(&value)) return std::to_string(*count);
+  if (const auto* number = std::get_if<double>(&value)) return fmt::format("{}", *number);
+  const auto* choice = std::get_if<std::string>(&value);
+  return choice != nullptr ? *choice : "";
 }
 
-Option flag_of(const options::Option& option) {
+Option flag_of(const options::Option& option, bool for_training) {
   Option flag{.flags = "--" + option.name,
               .value = option.type == Type::number ? "X" : "N",
-              .help = with_default(option),
+              .help = option.help,
               .set = [option](const std::string& text) { set(option, text); },
-              .is_list = option.type == Type::counts};
+              .is_list = option.type == Type::counts || option.type == Type::texts,
+              .for_training = for_training,
+              .usual = default_of(option)};
   std::ranges::replace(flag.flags, '_', '-');
+  if (!flag.usual.empty() && flag.usual != "default") flag.help += " (default " + flag.usual + ")";
   if (option.type == Type::choice) flag.value = fmt::format("{}", fmt::join(option.choices, "|"));
-  if (flag.is_list) flag.value = "N[,N...]";
+  if (flag.is_list) flag.value = option.type == Type::counts ? "N[,N...]" : "A[,B...]";
   return flag;
 }
 
@@ -71,13 +76,13 @@ void allow_by_name(Option& flag, const options::Option& by_name) {
 
 }  // namespace
 
-std::vector<Option> flags_of(const options::List& list) {
+std::vector<Option> flags_of(const options::List& list, bool for_training) {
   std::vector<Option> flags;
   for (const options::Option& option : list) {
     if (option.type == Type::by_name) {
       allow_by_name(flags.back(), option);
     } else {
-      flags.push_back(flag_of(option));
+      flags.push_back(flag_of(option, for_training));
     }
   }
   return flags;

@@ -2,8 +2,8 @@
 #include <sstream>
 
 #include "arguments/command.hpp"
-#include "base/messages.hpp"
-#include "output/console.hpp"
+#include "arguments/values.hpp"
+#include "commands/console.hpp"
 
 namespace manyview::cli {
 namespace {
@@ -39,14 +39,19 @@ std::string as_paragraph(std::string text) {
   return text;
 }
 
-void declare(CLI::App& app, const std::string& heading, const Option& option) {
+void declare(CLI::App& app, const std::string& heading, const Option& option,
+             std::vector<Given>& given) {
+  const auto set = [&](const std::string& value) {
+    option.set(value);
+    given.push_back({heading, option, value});
+  };
   if (option.value.empty()) {
     app.add_flag_callback(
-           option.flags, [&] { option.set(""); }, as_paragraph(option.help))
+           option.flags, [set] { set(""); }, as_paragraph(option.help))
         ->group(heading);
     return;
   }
-  const auto set_each = [&](const std::vector<std::string>& values) {
+  const auto set_each = [&, set](const std::vector<std::string>& values) {
     for (const std::string& value : values) {
       const std::string flag = option.flags.substr(option.flags.find(',') + 1);
       if (value.empty()) refuse_empty(flag);
@@ -54,7 +59,7 @@ void declare(CLI::App& app, const std::string& heading, const Option& option) {
         refuse("{} has no value before {}; give one", flag, value);
       }
       try {
-        option.set(value);
+        set(value);
       } catch (const InputError& error) {
         refuse("{} {}: {}", flag, value, error.what());
       }
@@ -70,7 +75,7 @@ void declare(CLI::App& app, const std::string& heading, const Option& option) {
   if (option.repeats && positional) declared->expected(1, -1)->allow_extra_args();
 }
 
-void declare(CLI::App& app, const Command& command) {
+void declare(CLI::App& app, Command& command) {
   CLI::App* verb =
       app.add_subcommand(command.name, as_paragraph(command.summary))->group("Commands");
   std::string examples = "Examples:";
@@ -78,7 +83,8 @@ void declare(CLI::App& app, const Command& command) {
     examples += fmt::format("\n  manyview {} {}", command.name, example);
   }
   verb->footer(examples);
-  for (const auto& [heading, option] : command.options) declare(*verb, heading, option);
+  for (const auto& [heading, option] : command.options)
+    declare(*verb, heading, option, command.given);
 }
 
 }  // namespace
@@ -116,7 +122,7 @@ Command* parse(int argc, char** argv, std::span<const std::unique_ptr<Command>> 
     return nullptr;
   } catch (const CLI::ParseError& error) {
     if (called() != nullptr) refuse("{}; see 'manyview {} --help'", error.what(), called()->name);
-    refuse("'{}' is not one of the commands {}", argv[1], quoted_list(names));
+    refuse("'{}' is not one of the commands '{}'", argv[1], fmt::join(names, "', '"));
   }
   if (called() == nullptr) refuse("name a command\n\n{}", app.help());
   return called();

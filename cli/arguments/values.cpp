@@ -13,18 +13,6 @@ std::size_t to_count(std::string_view text, std::size_t least) {
   return count;
 }
 
-std::vector<std::string> split_at_commas(std::string_view text) {
-  std::vector<std::string> parts(1);
-  for (const char c : text) {
-    if (c == ',') {
-      parts.emplace_back();
-    } else {
-      parts.back().push_back(c);
-    }
-  }
-  return parts;
-}
-
 std::pair<std::string, std::string> split_view(const std::string& text) {
   const std::size_t equals = text.find('=');
   // "<=0.1" is a cell, and "(?=" part of a regular expression.

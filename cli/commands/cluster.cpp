@@ -1,8 +1,5 @@
 #include "arguments/values.hpp"
 #include "commands/embedding_command.hpp"
-#include "dataset/labels.hpp"
-#include "metrics/cluster_metrics.hpp"
-#include "output/describe.hpp"
 
 namespace manyview::cli {
 namespace {
@@ -15,13 +12,16 @@ class Cluster : public EmbeddingCommand {
             {"genes.csv lipids.csv -k auto --save model -o clusters.csv", "handwritten.mat -k 10",
              "cells.mtx -k auto --batch runs.csv", "new_genes.csv --model model"}) {
     add_views();
-    add("Options", {for_learning({"-k,--clusters", "N|auto",
-                                  "Make this many clusters, or let the data decide with 'auto'",
-                                  [this](const std::string& text) {
-                                    count_given_ = true;
-                                    if (text != "auto") count_ = to_count(text);
-                                  }})});
-    add("Options", destination_.options("Write each sample's cluster to this file"));
+    const auto set_clusters = [this](const std::string& text) {
+      count_given_ = true;
+      if (text != "auto") count_ = to_count(text);
+    };
+    add("Options", {{.flags = "-k,--clusters",
+                     .value = "N|auto",
+                     .help = "Make this many clusters, or let the data decide with 'auto'",
+                     .set = set_clusters,
+                     .for_training = true}});
+    add_output("Write each sample's cluster to this file");
     add_labels(
         "Score the clusters against these classes, which are never learnt from. By default they "
         "are those stored with the views");
@@ -34,45 +34,30 @@ class Cluster : public EmbeddingCommand {
     if (model_.empty() && !count_given_) {
       refuse("give the number of clusters with -k N or -k auto, or a stored model with --model");
     }
-    ResultWriter out(destination_, json_);
+    io::ResultWriter out = table_writer();
     std::optional<Clusterer> clusterer;
-    if (!model_.empty()) {
-      request_.model = clusterer.emplace(load_clusterer(model_)).embedder().views();
-    }
-    request_.label_use = io::LabelUse::optional;
-    const io::Dataset data = read();
+    if (!model_.empty()) request_.model = clusterer.emplace(load(model_)).views();
+    request_.finds_labels = true;
+    const Cohort data = read();
     std::vector<int> clusters;
-    out.start({"id", "cluster", "confidence"});
     const auto write = [&](const Assignment& assigned) {
       console_.clear_bar();
-      for (std::size_t i = 0; const int cluster : assigned.clusters) {
-        const float confidence = assigned.confidence[i++];
-        out.text(data.id(clusters.size()));
-        cluster == Clusterer::unassigned ? out.text("") : out.integer(cluster);
-        cluster == Clusterer::unassigned ? out.text("") : out.number(confidence);
-        clusters.push_back(cluster);
-      }
+      out.write(to_result(assigned), &data);
+      clusters.insert(clusters.end(), assigned.clusters.begin(), assigned.clusters.end());
     };
     if (clusterer) {
-      for_each_part(
-          data, "assigning",
-          [&](std::size_t, const Views& views, const Run& run, const SampleInfo& samples) {
-            write(clusterer->assign_with_confidence(views, run, samples));
-          });
+      for_each_part(data, "assigning", [&](const Cohort& part, const Run& run) {
+        write(clusterer->assign(part, run));
+      });
     } else {
       Assignment assigned;
-      clusterer = Clusterer::train(data.views, {.clusters = count_, .embedder = options_},
-                                   console_.run(), &assigned, {data.batches, data.ids});
+      clusterer = Clusterer::train(data, {count_, options_}, console_.run(), &assigned);
       write(assigned);
     }
-    metrics::Metrics agreement;
-    if (!data.labels.empty()) {
-      agreement = metrics::cluster_metrics(dataset::encode_labels(data.labels).codes, clusters);
-    }
     console_.clear_bar();
-    out.commit(describe(*clusterer, clusters, agreement, Style::json));
-    if (model_.empty()) console_.say(describe_views(clusterer->embedder(), Style::text));
-    console_.say(describe(*clusterer, clusters, agreement, Style::text));
+    out.commit(describe(*clusterer, clusters, data.info().labels, Style::json));
+    if (model_.empty()) console_.say(describe_training(*clusterer));
+    console_.say(describe(*clusterer, clusters, data.info().labels, Style::text));
     save(*clusterer);
   }
 

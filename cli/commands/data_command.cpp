@@ -2,14 +2,11 @@
 
 #include <algorithm>
 #include <cctype>
-#include <filesystem>
 #include <numeric>
 #include <set>
 
 #include "arguments/values.hpp"
 #include "manyview/output.hpp"
-#include "io/source.hpp"
-#include "output/describe.hpp"
 
 namespace manyview::cli {
 namespace {
@@ -58,14 +55,42 @@ void DataCommand::add_labels(const std::string& help) {
         set_text(request_.label_column)}});
 }
 
-void DataCommand::add_groups(const std::string& purpose) {
-  add("Options", {{"--groups", "FILE[:COLUMN]",
-                   "Read each sample's group, such as its patient, and " + purpose,
-                   set_text(request_.groups)}});
+void DataCommand::add_task(const Labels& more_tasks) {
+  Labels names;
+  for (const Task* task : tasks()) names.emplace_back(task->name);
+  names.insert(names.end(), more_tasks.begin(), more_tasks.end());
+  request_.task = names.front();
+  add("Options",
+      {{"--task", "TASK",
+        fmt::format("Choose the task: {} (the default), {} or {}", names.front(),
+                    fmt::join(names.begin() + 1, names.end() - 1, ", "), names.back()),
+        set_choice(request_.task, names)},
+       {"--event", "FILE[:COLUMN]",
+        "For survival, read whether each time ended in the event or was censored",
+        set_text(request_.event)},
+       {"--event-value", "V",
+        "Take this status to mean that the event happened. Words such as 1, yes and dead are "
+        "known already",
+        set_text(request_.event_value)}});
 }
 
-void DataCommand::add_batches(const std::string& help) {
-  add("Options", {{"--batch", "FILE[:COLUMN]", help, set_text(request_.batches)}});
+void DataCommand::add_groups(const std::string& purpose, const std::string& heading) {
+  add(heading, {{"--groups", "FILE[:COLUMN]",
+                 "Read each sample's group, such as its patient, and " + purpose,
+                 set_text(request_.groups)}});
+}
+
+void DataCommand::add_batches(const std::string& help, const std::string& heading) {
+  add(heading, {{"--batch", "FILE[:COLUMN]", help, set_text(request_.batches)}});
+}
+
+void DataCommand::add_output(const std::string& help) {
+  add("Options",
+      {{"-o,--output", "FILE", help + " (default: standard output)", set_text(output_)},
+       {"--verbatim", "",
+        "Write text exactly. Without this, a ' goes before any text that a spreadsheet would "
+        "run as a formula",
+        set_true(verbatim_)}});
 }
 
 void DataCommand::add_common_options() {
@@ -82,46 +107,60 @@ void DataCommand::add_common_options() {
        {"-q,--quiet", "", "Print only warnings and errors", set_true(console_.quiet)}});
 }
 
-io::Dataset DataCommand::read() {
-  io::Dataset dataset = io::read_dataset(request_, console_.run());
-  if (!console_.quiet) console_.say(describe(dataset, Style::text));
-  return dataset;
-}
-
-void DataCommand::protect_inputs(const std::string& path, const std::string& model) const {
-  std::vector<std::string> inputs = request_.views;
-  inputs.insert(inputs.end(), {request_.labels, request_.event, request_.groups, request_.batches,
-                               request_.order, model});
-  for (const std::string& input : inputs) {
-    if (input.empty()) continue;
-    const std::string file = input == model ? model : io::parse_source(input).path;
-    std::error_code ignored;
-    if (std::filesystem::is_regular_file(path, ignored) &&
-        std::filesystem::equivalent(path, file == "-" ? "/dev/stdin" : file, ignored)) {
-      refuse("{} is also an input, and would be lost; write to another path", path);
-    }
+void DataCommand::require_flags_of(const Task& task) const {
+  for (const Given& one : given) {
+    std::string option = one.flag().substr(2);
+    std::ranges::replace(option, '-', '_');
+    const Task* other = task.refers(option);
+    if (other != nullptr && one.value != one.option.usual)
+      refuse("{} is for --task {}; drop it, or choose that task", one.flag(), other->name);
+  }
+  if (task.refers("event") == nullptr && request_.event.empty()) {
+    refuse(
+        "--task {} needs each sample's status beside its time; name it with --event FILE[:COLUMN]",
+        task.name);
   }
 }
 
-void DataCommand::claim_output(const std::string& path, const std::string& model) {
-  protect_inputs(path, model);
+void DataCommand::require_no_training(std::string_view why) const {
+  for (const Given& one : given) {
+    if (one.option.for_training && !model_.empty())
+      refuse("{} is for {}; drop one of them", one.flag(), why);
+  }
+}
+
+Cohort DataCommand::read() {
+  Cohort cohort = io::read_cohort(request_, console_.run());
+  if (!console_.quiet) console_.say(describe(cohort));
+  return cohort;
+}
+
+const std::string& DataCommand::claim_output(const std::string& path) {
+  std::vector<std::string> inputs = request_.files();
+  if (!model_.empty()) inputs.push_back(model_);
+  if (std::ranges::any_of(inputs, [&](const auto& input) { return would_overwrite(path, input); }))
+    refuse("{} is also an input, and would be lost; write to another path", path);
   if (std::ranges::any_of(outputs_,
                           [&](const auto& other) { return same_destination(path, other); }))
     refuse("two results would both go to {}; give each its own path", path);
-  outputs_.push_back(path);
+  return outputs_.emplace_back(path);
 }
 
-void DataCommand::for_each_chunk(
-    const io::Dataset& dataset, const std::string& stage,
-    const std::function<void(std::size_t, const Views&, const Run&)>& use) {
+void finish(OutputFile& file, std::string_view bytes) {
+  file.write(bytes);
+  file.commit();
+}
+
+void DataCommand::for_each_chunk(const Cohort& cohort, const std::string& stage,
+                                 const std::function<void(const Views&, const Run&)>& use) {
   constexpr std::size_t chunk_rows = 16'384;
-  const std::size_t samples = dataset.samples();
+  const std::size_t samples = cohort.size();
   const Run whole = console_.run();
   std::set<std::string> earlier_kinds;
   for (std::size_t first = 0; first < samples; first += chunk_rows) {
     std::vector<std::size_t> rows(std::min(chunk_rows, samples - first));
     std::iota(rows.begin(), rows.end(), first);
-    Views chunk = dataset.views;
+    Views chunk = cohort.views();
     for (View& view : chunk) view.values = view.values.select_rows(rows);
 
     Run run = whole;
@@ -137,7 +176,7 @@ void DataCommand::for_each_chunk(
                                          : std::string(text));
     };
     run.on_progress({});
-    use(first, chunk, run);
+    use(chunk, run);
   }
   whole.on_progress({stage, 1});
 }

@@ -4,11 +4,14 @@
 #include <string>
 
 #include "arguments/command.hpp"
-#include "io/dataset.hpp"
-#include "io/remedies.hpp"
-#include "output/console.hpp"
+#include "commands/console.hpp"
+#include "manyview/read.hpp"
+#include "manyview/write.hpp"
 
 namespace manyview::cli {
+
+/// Writes all of `bytes`, and puts the file in place.
+void finish(OutputFile& file, std::string_view bytes);
 
 /// A command that reads views, with the options and steps that all such commands share.
 class DataCommand : public Command {
@@ -19,28 +22,43 @@ class DataCommand : public Command {
   void add_views();
   /// --labels and --label-column.
   void add_labels(const std::string& help);
-  void add_groups(const std::string& purpose = "never train and test on the same group");
-  void add_batches(const std::string& help);
+  /// --task, --event and --event-value. `more_tasks` are those without an outcome.
+  void add_task(const Labels& more_tasks = {});
+  void add_groups(const std::string& purpose = "never train and test on the same group",
+                  const std::string& heading = "Options");
+  void add_batches(const std::string& help, const std::string& heading = "Options");
+  /// -o and --verbatim, for a table of results.
+  void add_output(const std::string& help);
   /// The options that settle a table's layout, then --threads, --json and --quiet. Add them last.
   void add_common_options();
 
+  /// Refuses a flag that is for another task, and a task that lacks its --event.
+  void require_flags_of(const Task& task) const;
+  /// Refuses a flag that is for training, beside a saved model.
+  void require_no_training(std::string_view why) const;
+
   /// Reads `request_`, and says what was read.
-  [[nodiscard]] io::Dataset read();
+  [[nodiscard]] Cohort read();
 
-  /// Refuses to write to `path` if that would replace one of the data files, or `model`.
-  void protect_inputs(const std::string& path, const std::string& model = {}) const;
+  /// Refuses to write to `path` if that would replace a data file, `model_` or an earlier output.
+  /// Returns `path`.
+  const std::string& claim_output(const std::string& path);
+  /// The writer of -o.
+  [[nodiscard]] io::ResultWriter table_writer() {
+    return {claim_output(output_), json_, verbatim_};
+  }
 
-  /// The same for one of several outputs, which also may not be an earlier one.
-  void claim_output(const std::string& path, const std::string& model = {});
-
-  /// Calls `use(first_row, views, run)` for consecutive chunks of rows, so that a model can be
+  /// Calls `use(views, run)` for consecutive chunks of rows, so that a model can be
   /// applied to more rows than fit in memory.
-  void for_each_chunk(const io::Dataset& dataset, const std::string& stage,
-                      const std::function<void(std::size_t, const Views&, const Run&)>& use);
+  void for_each_chunk(const Cohort& cohort, const std::string& stage,
+                      const std::function<void(const Views&, const Run&)>& use);
 
-  io::Request request_{.remedies = io::remedy_with_flags};
+  io::Request request_;
   Console console_;
+  std::string model_;   ///< The path of a saved model, if one is read.
+  std::string output_;  ///< Standard output when empty.
   bool json_ = false;
+  bool verbatim_ = false;
 
  private:
   std::vector<std::string> outputs_;

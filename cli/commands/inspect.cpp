@@ -1,14 +1,12 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <filesystem>
 #include <fstream>
 
-#include "base/messages.hpp"
-#include "base/problem.hpp"
-#include "base/spelling.hpp"
 #include "commands/data_command.hpp"
-#include "io/formats/bundle.hpp"
-#include "output/describe.hpp"
+#include "manyview/model_file.hpp"
 
 namespace manyview::cli {
 namespace {
@@ -40,41 +38,16 @@ class Inspect : public DataCommand {
 
   void run() override {
     for (const std::string& path : models_) {
-      const std::string text = describe(load_any(path), style());
+      const std::string text = describe(load(path), style());
       show(json_ ? text : fmt::format("{}: {}", path, text));
     }
     if (request_.views.empty()) return;
-    request_.label_use = io::LabelUse::optional;
-    try {
-      show(describe(io::read_dataset(request_, console_.run()), style()));
-    } catch (const Mismatch& mismatch) {
-      if (!request_.labels.empty()) throw;
-      warn(console_.run(), "{}", to_message(mismatch.problem(), io::remedy_with_flags));
-      for (const std::string& view : request_.views) show(describe_alone(view));
-    }
+    request_.finds_labels = true;
+    for (const std::string& text : io::describe(request_, style(), console_.run())) show(text);
   }
 
  private:
   [[nodiscard]] Style style() const { return json_ ? Style::json : Style::text; }
-
-  [[nodiscard]] std::string describe_alone(const std::string& view) const {
-    const io::Source source = io::parse_source(view);
-    io::Request alone = request_;
-    alone.views = {view};
-    std::erase_if(alone.tables, [&](const auto& entry) {
-      return !entry.first.empty() && entry.first != source.view_name();
-    });
-    try {
-      return describe(io::read_dataset(alone), style());
-    } catch (const Mismatch&) {
-      const Run quiet;
-      const io::ReadContext context{{}, {quiet}};
-      const auto file = io::reader_of(source.path)(source.path, context);
-      const auto* bundle = dynamic_cast<const io::Bundle*>(file.get());
-      if (bundle == nullptr) throw;
-      return describe(source.path, bundle->arrays(), style());
-    }
-  }
 
   void show(const std::string& description) {
     console_.clear_bar();

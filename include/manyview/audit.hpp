@@ -6,21 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "manyview/run.hpp"
-#include "manyview/view.hpp"
+#include "manyview/cohort.hpp"
+#include "manyview/report.hpp"
+#include "manyview/result.hpp"
 
 namespace manyview {
 
 struct AuditOptions {
   std::uint64_t seed = 0;
-};
-
-/// What is known of the samples besides their views. Each is empty, or has a text for each row.
-struct AuditInfo {
-  Labels labels{};
-  Labels batches{};
-  Labels groups{};  ///< Such as patients. A group's rows are neither duplicates nor mix-ups.
-  Labels ids{};     ///< Without them, the findings number the samples from 1.
 };
 
 /// A score runs from 0 to 1, and flags the sample when it is above a half.
@@ -62,11 +55,16 @@ struct Audit {
   std::vector<std::string> unchecked{};  ///< What these data could not show, and why.
 };
 
-/// Looks for mixed-up samples, wrong labels, outliers, duplicates and confounded batches.
-[[nodiscard]] Audit audit(const Views& views, const AuditInfo& info = {},
-                          const AuditOptions& options = {}, const Run& run = {});
+/// Looks for mixed-up samples, wrong labels, outliers, duplicates and confounded batches. The rows
+/// of one group are neither duplicates nor mix-ups.
+[[nodiscard]] Audit audit(const Cohort& cohort, const AuditOptions& options = {},
+                          const Run& run = {});
 
-/// All but the `samples`, as `manyview audit --json` prints it.
+/// The `samples`, as `manyview audit -o` writes them. `cohort` is the one that was audited.
+[[nodiscard]] Result to_result(const Audit& audit, const Cohort& cohort);
+/// All the rest, as `manyview audit` prints it.
 [[nodiscard]] std::string to_json(const Audit& audit);
+[[nodiscard]] std::string to_text(const Audit& audit);
+[[nodiscard]] Report report_of(const Audit& audit, const Cohort& cohort);
 
 }  // namespace manyview

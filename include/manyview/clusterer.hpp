@@ -1,20 +1,12 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <optional>
 #include <vector>
 
 #include "manyview/embedder.hpp"
 
 namespace manyview {
-
-namespace cluster {
-struct Model;
-}
-
-struct ExplainOptions;
-struct Explanation;
 
 struct ClustererOptions {
   std::optional<std::size_t> clusters{};  ///< Chosen from the data when empty.
@@ -29,45 +21,44 @@ struct ClusterCountScore {
 
 /// Where some rows belong.
 struct Assignment {
-  std::vector<int> clusters{};  ///< As `Clusterer::assign` gives them.
+  std::vector<int> clusters{};  ///< Numbered from 0, largest first, or `Clusterer::unassigned`.
   /// From 0 to 1: the share of each row's neighbours that are in its cluster. A row that has no
   /// view, or only wild ones, has 0.
   std::vector<float> confidence{};
 };
 
-/// An embedder and the clusters found with it: an immutable value, safe to share between threads.
-class Clusterer {
+/// An embedder and the clusters found with it.
+class Clusterer : public Model {
  public:
-  /// What `assign` gives a sample with no view at all.
+  /// The cluster of a sample with no view at all.
   static constexpr int unassigned = -1;
+
+  /// Refuses any other kind of model.
+  explicit Clusterer(const Model& model);
 
   /// The answer for the training rows is written to `assignment` when that is given, which saves
   /// working it out again.
+  [[nodiscard]] static Clusterer train(const Cohort& cohort, const ClustererOptions& options = {},
+                                       const Run& run = {}, Assignment* assignment = nullptr);
   [[nodiscard]] static Clusterer train(const Views& views, const ClustererOptions& options = {},
-                                       const Run& run = {}, Assignment* assignment = nullptr,
-                                       const SampleInfo& samples = {});
+                                       const Run& run = {}, Assignment* assignment = nullptr) {
+    return train({views, {}, run}, options, run, assignment);
+  }
 
-  /// The cluster of each row, training or new, from any subset of the model's views.
-  /// Clusters are numbered from 0, largest first.
-  [[nodiscard]] std::vector<int> assign(const Views& views, const Run& run = {},
-                                        const SampleInfo& samples = {}) const;
-  [[nodiscard]] Assignment assign_with_confidence(const Views& views, const Run& run = {},
-                                                  const SampleInfo& samples = {}) const;
+  /// For rows old or new, from any subset of the model's views.
+  [[nodiscard]] Assignment assign(const Cohort& cohort, const Run& run = {}) const;
 
   [[nodiscard]] std::size_t clusters() const;
-  [[nodiscard]] const Embedder& embedder() const;
+  [[nodiscard]] Embedder embedder() const { return Embedder(*this); }
   /// Empty when the number of clusters was given.
   [[nodiscard]] const std::vector<ClusterCountScore>& count_scores() const;
-
- private:
-  friend class ModelFile;
-  friend Explanation explain(const Clusterer& clusterer, const Views& views,
-                             const ExplainOptions& options, const Run& run,
-                             const SampleInfo& samples);
-  explicit Clusterer(std::shared_ptr<const cluster::Model> model);
-
-  std::shared_ptr<const cluster::Model> model_;
-  Embedder embedder_;
 };
+
+/// The table that `manyview cluster` writes.
+[[nodiscard]] Result to_result(const Assignment& assignment);
+
+/// The evidence for the number of clusters, their sizes, and their agreement with any `labels`.
+[[nodiscard]] std::string describe(const Clusterer& clusterer, std::span<const int> clusters,
+                                   const Labels& labels, Style style);
 
 }  // namespace manyview

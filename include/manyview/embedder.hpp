@@ -1,27 +1,12 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "manyview/options.hpp"
-#include "manyview/run.hpp"
-#include "manyview/view.hpp"
+#include "manyview/model.hpp"
 
 namespace manyview {
-
-namespace cmib {
-struct Model;
-}
-
-/// What is known of the rows besides their views. Each list is empty, or has a text for each row.
-struct SampleInfo {
-  /// The site, run or day of each row, whose effect is taken out. The rows of a batch that the
-  /// model has not seen are aligned together, so their answers depend on each other.
-  Labels batches{};
-  std::vector<std::string> ids{};  ///< To name rows in messages.
-};
 
 /// What training found out about one view. A model of format version 1 has none of the figures.
 struct EmbeddedView {
@@ -34,37 +19,32 @@ struct EmbeddedView {
   std::optional<double> own_variance{};
 };
 
-/// A trained CMIB-Nets model: an immutable value, cheap to copy and safe to share between threads.
-class Embedder {
+/// A trained CMIB-Nets model.
+class Embedder : public Model {
  public:
+  /// Also takes the embedder out of a clusterer. Refuses any other kind of model.
+  explicit Embedder(const Model& model);
+
   /// H exists only for the training rows, so it is written to `shared` when that is given.
+  [[nodiscard]] static Embedder train(const Cohort& cohort, const EmbedderOptions& options = {},
+                                      const Run& run = {}, Matrix* shared = nullptr);
   [[nodiscard]] static Embedder train(const Views& views, const EmbedderOptions& options = {},
-                                      const Run& run = {}, Matrix* shared = nullptr,
-                                      const SampleInfo& samples = {});
+                                      const Run& run = {}, Matrix* shared = nullptr) {
+    return train({views, {}, run}, options, run, shared);
+  }
 
   /// Z, the bottleneck, from any subset of the model's views. A sample with no view gets zeros.
-  [[nodiscard]] Matrix embed(const Views& views, const Run& run = {},
-                             const SampleInfo& samples = {}) const;
+  [[nodiscard]] Matrix embed(const Cohort& cohort, const Run& run = {}) const;
 
   /// S, the views' own codes side by side. A missing view's code is zeros.
-  [[nodiscard]] Matrix specific(const Views& views, const Run& run = {},
-                                const SampleInfo& samples = {}) const;
+  [[nodiscard]] Matrix specific(const Cohort& cohort, const Run& run = {}) const;
 
-  [[nodiscard]] const std::vector<ViewSchema>& views() const;
   /// One for each of `views`.
   [[nodiscard]] const std::vector<EmbeddedView>& summary() const;
   /// The batches that it was trained with.
   [[nodiscard]] const std::vector<std::string>& batches() const;
   /// The options in effect, with the preset's values filled in.
   [[nodiscard]] const EmbedderOptions& options() const;
-  [[nodiscard]] const std::vector<TrainingCurve>& curves() const;
-
- private:
-  friend class Clusterer;
-  friend class ModelFile;
-  explicit Embedder(std::shared_ptr<const cmib::Model> model) : model_(std::move(model)) {}
-
-  std::shared_ptr<const cmib::Model> model_;
 };
 
 }  // namespace manyview

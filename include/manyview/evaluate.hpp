@@ -1,16 +1,17 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "manyview/classifier.hpp"
 #include "manyview/clusterer.hpp"
-#include "manyview/options.hpp"
 #include "manyview/outcomes.hpp"
-#include "manyview/run.hpp"
-#include "manyview/view.hpp"
+#include "manyview/report.hpp"
+#include "manyview/supervised.hpp"
 
 namespace manyview {
 
@@ -27,10 +28,12 @@ struct EvaluationOptions {
   double coverage = 0.9;         ///< How often the prediction set should hold the true class.
   std::size_t permutations = 0;  ///< How often to repeat it with shuffled outcomes, for a p-value.
   bool retrain = false;          ///< Also trains without each view, for that view's "gain".
-  /// Each row's time, as a number or a date such as 2021-03-31. With it, a model is tested only on
-  /// rows that come after its training rows.
-  Labels order{};
-  std::vector<Split> splits{};  ///< In place of `folds` and `repeats`.
+  std::vector<Split> splits{};   ///< In place of `folds` and `repeats`.
+  bool charts = false;           ///< Whether the report gets its `cards`, which take some time.
+  bool show_ids = false;         ///< Whether those name the samples that are most often wrong.
+  /// To train elsewhere: gives what `evaluation_job` gave for one of so many jobs. They are asked
+  /// for in rising order, and the result is the same.
+  std::function<std::string(std::size_t job, std::size_t jobs)> fetch_job{};
 };
 
 struct Score {
@@ -40,6 +43,9 @@ struct Score {
   std::string why_undefined{};     ///< In plain words, for when `value` is empty.
   std::optional<double> lower{};   ///< With `upper`, a 95% interval. A clustering has none.
   std::optional<double> upper{};
+  std::string title{};    ///< What a reader calls it. Without one it stays out of the report.
+  std::string meaning{};  ///< In a few words.
+  bool is_share = true;   ///< Whether it is shown in percent.
 };
 
 /// The scores of one thing: the whole model, a class, a view or a representation.
@@ -66,36 +72,22 @@ struct HeldOut {
 };
 
 /// Every score comes from rows that the model was not trained on.
-struct ClassifierEvaluation {
+struct Evaluation {
+  std::string task{};
   EvaluationOptions options{};  ///< As used: few groups or rows make fewer folds.
   std::size_t groups = 0;       ///< The independent units: groups if given, else rows.
   Scorecard overall{};
-  std::vector<Scorecard> classes{};
-  std::vector<Scorecard> views{};  ///< Accuracy with each view alone, missing or damaged.
+  std::vector<Scorecard> classes{};  ///< If the task has classes, and so is `confusion`.
+  std::vector<Scorecard> views{};    ///< The first score with each view alone, missing or damaged.
   /// Counts by true class, then predicted class, summed over the repeats.
   std::vector<std::vector<std::size_t>> confusion{};
   std::vector<std::string> warnings{};
   Verdicts verdicts{};
   std::vector<Scorecard> per_group{};  ///< When the groups are few and large, such as sites.
   std::vector<HeldOut> held_out{};
-  std::vector<std::string> view_names{};  ///< The views that an answer's `trust` is of.
-  Predictions predictions{};              ///< One for each of `held_out`, over `classes`.
-};
-
-/// Of a regressor or a survival model, on rows that it was not trained on.
-struct OutcomeEvaluation {
-  std::string task{};           ///< "regress" or "survival".
-  EvaluationOptions options{};  ///< As used.
-  std::size_t groups = 0;       ///< The independent units: groups if given, else rows.
-  Scorecard overall{};
-  std::vector<Scorecard> views{};  ///< The first score with each view alone, missing or damaged.
-  std::vector<std::string> warnings{};
-  Verdicts verdicts{};
-  std::vector<Scorecard> per_group{};  ///< When the groups are few and large, such as sites.
-  std::vector<HeldOut> held_out{};
-  std::vector<std::string> view_names{};  ///< The views that an answer's `trust` is of.
-  Answers<Estimate> estimates{0, 0};      ///< For "regress": one for each of `held_out`.
-  Answers<Prognosis> prognoses{0, 0};     ///< The same for "survival".
+  Predictions predictions{};  ///< One for each of `held_out`.
+  Result table{};             ///< The same beside their truths, as `--predictions` writes them.
+  Report report{};
 };
 
 /// Each scorecard holds "stability", and the agreement with the labels when there are some.
@@ -110,56 +102,58 @@ struct ClustererEvaluation {
   std::vector<Scorecard> per_cluster{};
   /// Whether the rows group no more than noise does. The preset `paper` does not test it.
   std::optional<bool> single_cloud{};
+  Report report{};
 };
 
-/// Repeated stratified cross-validation, with everything fitted inside the fold.
+/// Repeated stratified cross-validation, with everything fitted inside the fold. Each fold follows
+/// the recipe that training on the whole cohort would.
 ///
 /// Rows that share a group stay on one side of every split. Unlabelled rows are only trained on.
-[[nodiscard]] ClassifierEvaluation evaluate_classifier(const Views& views, const Labels& labels,
-                                                       const ClassifierOptions& model = {},
-                                                       const EvaluationOptions& options = {},
-                                                       const Run& run = {},
-                                                       const Labels& groups = {});
+[[nodiscard]] Evaluation evaluate(const Cohort& cohort, const TrainOptions& model = {},
+                                  const EvaluationOptions& options = {}, const Run& run = {});
+[[nodiscard]] inline Evaluation evaluate_classifier(const Views& views, const Labels& labels,
+                                                    const TrainOptions& model = {},
+                                                    const EvaluationOptions& options = {},
+                                                    const Run& run = {},
+                                                    const Labels& groups = {}) {
+  return evaluate({views, {.task = "classify", .labels = labels, .groups = groups}, run}, model,
+                  options, run);
+}
 
-/// The same for a measurement, and for the time to an event.
-[[nodiscard]] OutcomeEvaluation evaluate_regressor(const Views& views,
-                                                   std::span<const double> values,
-                                                   const OutcomeOptions& model = {},
-                                                   const EvaluationOptions& options = {},
-                                                   const Run& run = {}, const Labels& groups = {});
-[[nodiscard]] OutcomeEvaluation evaluate_survival(const Views& views,
-                                                  std::span<const FollowUp> follow_ups,
-                                                  const OutcomeOptions& model = {},
-                                                  const EvaluationOptions& options = {},
-                                                  const Run& run = {}, const Labels& groups = {});
+/// One of the numbered trainings of that call, as bytes for `EvaluationOptions::fetch_job`.
+[[nodiscard]] std::string evaluation_job(const Cohort& cohort, const TrainOptions& model,
+                                         const EvaluationOptions& options, const Run& run,
+                                         std::size_t job);
 
-/// Scores a trained model on a new cohort. Of `options`, only the coverage and permutations apply.
-[[nodiscard]] ClassifierEvaluation evaluate(const Classifier& model, const Views& views,
-                                            const Labels& labels,
-                                            const EvaluationOptions& options = {},
-                                            const Run& run = {}, const Labels& groups = {});
-[[nodiscard]] OutcomeEvaluation evaluate(const Regressor& model, const Views& views,
-                                         std::span<const double> values,
+/// Scores a trained model on a new cohort. It takes no folds, splits, order or retraining.
+[[nodiscard]] Evaluation evaluate(const SupervisedModel& model, const Cohort& cohort,
+                                  const EvaluationOptions& options = {}, const Run& run = {});
+[[nodiscard]] inline Evaluation evaluate(const SupervisedModel& model, const Views& views,
+                                         const Labels& labels,
                                          const EvaluationOptions& options = {}, const Run& run = {},
-                                         const Labels& groups = {});
-[[nodiscard]] OutcomeEvaluation evaluate(const SurvivalModel& model, const Views& views,
-                                         std::span<const FollowUp> follow_ups,
-                                         const EvaluationOptions& options = {}, const Run& run = {},
-                                         const Labels& groups = {});
+                                         const Labels& groups = {}) {
+  const std::string task(model.task().name);
+  return evaluate(model,
+                  {views, {.task = task, .labels = labels, .groups = groups, .is_new = true}, run},
+                  options, run);
+}
 
 /// Clusters the rows `options.repeats` times, each from another seed, and as often a random four
-/// fifths of them.
-///
-/// `labels` may be empty. They score the result, and count the clusters when `model` does not.
-[[nodiscard]] ClustererEvaluation evaluate_clusterer(const Views& views, const Labels& labels,
+/// fifths of them. Any labels score the result, and count the clusters when `model` does not.
+[[nodiscard]] ClustererEvaluation evaluate_clusterer(const Cohort& cohort,
                                                      const ClustererOptions& model = {},
                                                      const EvaluationOptions& options = {},
-                                                     const Run& run = {},
-                                                     const SampleInfo& samples = {});
+                                                     const Run& run = {});
+[[nodiscard]] inline ClustererEvaluation evaluate_clusterer(const Views& views,
+                                                            const Labels& labels,
+                                                            const ClustererOptions& model = {},
+                                                            const EvaluationOptions& options = {},
+                                                            const Run& run = {}) {
+  return evaluate_clusterer({views, {.labels = labels}, run}, model, options, run);
+}
 
 /// What `manyview evaluate --json` prints.
-[[nodiscard]] std::string to_json(const ClassifierEvaluation& evaluation);
-[[nodiscard]] std::string to_json(const OutcomeEvaluation& evaluation);
+[[nodiscard]] std::string to_json(const Evaluation& evaluation);
 [[nodiscard]] std::string to_json(const ClustererEvaluation& evaluation);
 
 }  // namespace manyview

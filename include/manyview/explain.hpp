@@ -8,6 +8,7 @@
 #include "manyview/classifier.hpp"
 #include "manyview/clusterer.hpp"
 #include "manyview/outcomes.hpp"
+#include "manyview/report.hpp"
 
 namespace manyview {
 
@@ -48,25 +49,25 @@ struct Explanation {
   std::vector<Drivers> classes{};  ///< Those that have rows, in the model's order.
 };
 
-/// Integrated gradients from the average training sample to each row.
+/// Of a supervised model: integrated gradients from the average training sample to each row. A row
+/// is explained towards its label, or towards its predicted class when it has none. A measurement
+/// or a risk takes no labels: its classes are "high" and "low", the rows predicted above the
+/// average and below, and a contribution is in its own units.
 ///
-/// A row is explained towards its label, or towards its predicted class when it has none.
-[[nodiscard]] Explanation explain(const Classifier& classifier, const Views& views,
-                                  const Labels& labels = {}, const ExplainOptions& options = {},
-                                  const Run& run = {});
-
-/// The markers of each cluster: the columns in which its rows stand out from the average sample.
-/// A cluster's number is its `label`, and a contribution is half the squared z-score, less chance.
-[[nodiscard]] Explanation explain(const Clusterer& clusterer, const Views& views,
-                                  const ExplainOptions& options = {}, const Run& run = {},
-                                  const SampleInfo& samples = {});
-
-/// The same for a `Regressor` or a `SurvivalModel`, in units of the value or the risk. The classes
-/// are "high" and "low": the rows predicted above the average, and below.
-[[nodiscard]] Explanation explain(const OutcomeModel& model, const Views& views,
+/// Of a clusterer: the columns in which each cluster's rows stand out from the average sample. A
+/// cluster's number is its `label`, and a contribution is half the squared z-score, less chance.
+[[nodiscard]] Explanation explain(const Model& model, const Cohort& cohort,
                                   const ExplainOptions& options = {}, const Run& run = {});
+[[nodiscard]] inline Explanation explain(const Classifier& model, const Views& views,
+                                         const Labels& labels, const ExplainOptions& options = {},
+                                         const Run& run = {}) {
+  return explain(model, {views, {.labels = labels}}, options, run);
+}
 
-/// What `manyview explain --json` prints.
+/// The table that `manyview explain` writes. A line without a column is a whole view, and one
+/// without a class is over all classes.
+[[nodiscard]] Result to_result(const Explanation& explanation);
 [[nodiscard]] std::string to_json(const Explanation& explanation);
+[[nodiscard]] Report report_of(const Explanation& explanation);
 
 }  // namespace manyview

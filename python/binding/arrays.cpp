@@ -1,47 +1,21 @@
-#include "arrays.hpp"
+// Matrices on their way in, and results on their way out.
 
 #include <algorithm>
-#include <cmath>
-#include <memory>
-#include <span>
 
-#include "manyview/error.hpp"
+#include "binding.hpp"
 
 namespace manyview::python {
 namespace {
+
+using namespace nb::literals;
+using Dense = nb::ndarray<const float, nb::ndim<2>, nb::device::cpu>;
 
 template <class T>
 std::vector<T> to_vector(const Vector<T>& array) {
   return {array.data(), array.data() + array.size()};
 }
 
-template <class All, class T, class Answer>
-nb::object column(const All& predictions, T Answer::* field) {
-  std::vector<T> values(predictions.size());
-  for (std::size_t row = 0; row < values.size(); ++row) values[row] = predictions[row].*field;
-  return to_numpy(std::move(values), {predictions.size()});
-}
-
-template <class All, class T, class Answer>
-nb::object table(const All& predictions, std::span<const T> Answer::* field, std::size_t width) {
-  std::vector<T> values(predictions.size() * width);
-  for (std::size_t row = 0; row < predictions.size(); ++row) {
-    std::ranges::copy(predictions[row].*field, &values[row * width]);
-  }
-  return to_numpy(std::move(values), {predictions.size(), width});
-}
-
-template <class Answer>
-nb::dict support_of(const Answers<Answer>& answers, std::size_t views) {
-  nb::dict fields;
-  fields["vacuity"] = column(answers, &Support::vacuity);
-  fields["conflict"] = column(answers, &Support::conflict);
-  fields["trust"] = table(answers, &Support::trust, views);
-  return fields;
-}
-
-}  // namespace
-
+// Reads the array where it lies, and keeps it alive.
 Matrix borrow(const Dense& array) {
   const std::size_t rows = array.shape(0);
   const std::size_t cols = array.shape(1);
@@ -62,6 +36,7 @@ Matrix from_csr(std::size_t cols, const Vector<std::size_t>& row_starts,
   return Matrix::sparse(cols, to_vector(row_starts), to_vector(columns), to_vector(values));
 }
 
+// A negative position is a missing row.
 Matrix select_rows(const Matrix& matrix, const Vector<std::int64_t>& positions) {
   std::vector<std::size_t> rows(positions.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -69,6 +44,38 @@ Matrix select_rows(const Matrix& matrix, const Vector<std::int64_t>& positions) 
   }
   return matrix.select_rows(rows);
 }
+
+const Result::Cells& cells_of(const Result& table, std::string_view name) {
+  const auto column = std::ranges::find(table.columns, name, &Result::Column::name);
+  if (column == table.columns.end()) throw nb::key_error(std::string(name).c_str());
+  return column->cells;
+}
+
+nb::object column_of(const Result& table, std::string_view name) {
+  const auto convert = [&]<class Cells>(const Cells& cells) {
+    if constexpr (requires {
+                    requires std::is_arithmetic_v<std::remove_pointer_t<decltype(Cells().data())>>;
+                  }) {
+      return to_numpy(cells, {table.rows});
+    } else {
+      return nb::cast(cells);
+    }
+  };
+  return std::visit(convert, cells_of(table, name));
+}
+
+// Columns of floats side by side, without an array for each.
+nb::object stack(const Result& table, const Labels& names) {
+  std::vector<double> values(table.rows * names.size());
+  for (std::size_t j = 0; j < names.size(); ++j) {
+    for (std::size_t row = 0;
+         const float x : std::get<std::vector<float>>(cells_of(table, names[j])))
+      values[row++ * names.size() + j] = x;
+  }
+  return to_numpy(std::move(values), {table.rows, names.size()});
+}
+
+}  // namespace
 
 nb::object to_numpy(const Matrix& matrix) {
   std::vector<float> values(matrix.rows() * matrix.cols());
@@ -78,50 +85,29 @@ nb::object to_numpy(const Matrix& matrix) {
   return to_numpy(std::move(values), {matrix.rows(), matrix.cols()});
 }
 
-nb::dict to_numpy(const Predictions& predictions, std::size_t classes, std::size_t views) {
-  std::vector<int> labels(predictions.size(), -1);
-  for (std::size_t row = 0; row < labels.size(); ++row) {
-    if (const auto label = predictions[row].label) labels[row] = static_cast<int>(*label);
-  }
-  nb::dict fields;
-  fields["label"] = to_numpy(std::move(labels), {predictions.size()});
-  fields["confidence"] = column(predictions, &Prediction::confidence);
-  fields["vacuity"] = column(predictions, &Prediction::vacuity);
-  fields["dissonance"] = column(predictions, &Prediction::dissonance);
-  fields["conflict"] = column(predictions, &Prediction::conflict);
-  fields["probabilities"] = table(predictions, &Prediction::probabilities, classes);
-  fields["in_set"] = table(predictions, &Prediction::in_set, classes);
-  fields["trust"] = table(predictions, &Prediction::trust, views);
-  return fields;
-}
-
-nb::dict to_numpy(const Answers<Estimate>& answers, std::size_t views) {
-  nb::dict fields = support_of(answers, views);
-  fields["value"] = column(answers, &Estimate::value);
-  fields["lower"] = column(answers, &Estimate::lower);
-  fields["upper"] = column(answers, &Estimate::upper);
-  return fields;
-}
-
-nb::dict to_numpy(const Answers<Prognosis>& answers, std::size_t views) {
-  std::vector<double> medians(answers.size());
-  for (std::size_t row = 0; row < medians.size(); ++row)
-    medians[row] = answers[row].median_time.value_or(NAN);
-  nb::dict fields = support_of(answers, views);
-  fields["risk"] = column(answers, &Prognosis::risk);
-  fields["median_time"] = to_numpy(std::move(medians), {answers.size()});
-  return fields;
-}
-
-nb::object survival_table(const SurvivalModel& model, const Vector<double>& risks,
-                          const Vector<double>& times) {
-  std::vector<double> chances;
-  chances.reserve(risks.size() * times.size());
-  for (std::size_t row = 0; row < risks.size(); ++row) {
-    for (std::size_t at = 0; at < times.size(); ++at)
-      chances.push_back(model.survival(risks(row), times(at)));
-  }
-  return to_numpy(std::move(chances), {risks.size(), times.size()});
+void bind_arrays(nb::module_& m) {
+  nb::class_<Matrix>(m, "Matrix")
+      .def_static("borrow", &borrow, "array"_a.noconvert())
+      .def_static("from_csr", &from_csr)
+      .def_prop_ro("rows", &Matrix::rows)
+      .def("select_rows", &select_rows);
+  nb::class_<Result::Categories>(m, "Categories")
+      .def_ro("levels", &Result::Categories::levels)
+      .def_prop_ro("codes", [](const Result::Categories& self) {
+        return to_numpy(self.codes, {self.codes.size()});
+      });
+  nb::class_<Result::Sets>(m, "Sets")
+      .def_ro("levels", &Result::Sets::levels)
+      .def_ro("members", &Result::Sets::members);
+  nb::class_<Result::Samples>(m, "Samples").def_ro("rows", &Result::Samples::rows);
+  nb::class_<Result>(m, "Result")
+      .def("__getitem__", &column_of)
+      .def("stack", &stack)
+      .def_prop_ro("names", [](const Result& self) {
+        Labels names(self.columns.size());
+        std::ranges::transform(self.columns, names.begin(), &Result::Column::name);
+        return names;
+      });
 }
 
 }  // namespace manyview::python

@@ -1,26 +1,14 @@
-#include "reading.hpp"
+// The command line's file readers, and their options.
 
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/tuple.h>
-#include <nanobind/stl/variant.h>
-#include <nanobind/stl/vector.h>
-
-#include <algorithm>
-
-#include "arrays.hpp"
-#include "base/huge_pages.hpp"
-#include "base/limits.hpp"
-#include "base/messages.hpp"
-#include "base/rows.hpp"
-#include "io/dataset.hpp"
-#include "io/remedies.hpp"
+#include "binding.hpp"
+#include "manyview/read.hpp"
 
 namespace manyview::python {
 namespace {
 
-using Texts = std::vector<std::string>;
+using Rows = std::vector<std::size_t>;
 /// An option's name, its view or "" for all, and one text as on the command line, or its values.
-using Setting = std::tuple<std::string, std::string, std::variant<std::string, Texts>>;
+using Setting = std::tuple<std::string, std::string, std::variant<std::string, Labels>>;
 
 std::vector<std::tuple<std::string, bool>> read_options() {
   std::vector<std::tuple<std::string, bool>> options;
@@ -38,22 +26,23 @@ void apply(const Setting& setting, io::Request& request) {
       if (const auto* text = std::get_if<std::string>(&value)) {
         option.parse(request.tables[view], *text);
       } else {
-        option.set(request.tables[view], std::get<Texts>(value));
+        option.set(request.tables[view], std::get<Labels>(value));
       }
     } catch (const InputError& error) {
-      refuse("{}: {}", name, error.what());
+      throw InputError(name + ": " + error.what());
     }
   }
 }
 
-io::Dataset read_files(const Texts& paths, const std::vector<Setting>& settings, const Run& run) {
-  io::Request request{.views = paths, .remedies = io::remedy_with_keywords};
+Cohort read_files(const Labels& paths, const std::vector<Setting>& settings, Run run) {
+  run.remedies = io::remedy_with_keywords;
+  io::Request request{.views = paths};
   for (const Setting& setting : settings) apply(setting, request);
   try {
     const nb::gil_scoped_release release;
-    return io::read_dataset(request, run);
+    return io::read_cohort(request, run);
   } catch (const DataError& error) {
-    throw InputError(to_message(error.problem(), request.remedies));
+    throw InputError(to_message(error.diagnostic(), run.remedies));
   }
 }
 
@@ -71,8 +60,8 @@ nb::object entries(const Matrix& matrix, std::span<const T> Matrix::SparseRow::*
   if (is_one_block) {
     return nb::cast(nb::ndarray<nb::numpy, Out>(const_cast<T*>(first), {count}, nb::cast(matrix)));
   }
-  require_memory(8.0 * static_cast<double>(count), "reading a sparse view");
-  std::vector<Out> copy = with_room_for<Out>(count);
+  std::vector<Out> copy;
+  copy.reserve(count);
   for (std::size_t row = 0; row < matrix.rows(); ++row) {
     const std::span<const T> own = matrix.sparse_row(row).*part;
     copy.insert(copy.end(), own.begin(), own.end());
@@ -93,34 +82,34 @@ nb::object to_csr(const Matrix& matrix) {
 }
 
 // The rows that a view has. A sample that none has stays in them all.
-Rows rows_of(const View& view, const io::Dataset& data) {
+Rows rows_of(const View& view, const Cohort& data) {
   Rows rows;
-  for (std::size_t row = 0; row < data.samples(); ++row) {
+  for (std::size_t row = 0; row < data.size(); ++row) {
     const auto has_it = [row](const View& one) { return one.values.has_row(row); };
-    if (data.ids.empty() || has_it(view) ||
-        (!view.values.is_sparse() && std::ranges::none_of(data.views, has_it))) {
+    if (data.info().ids.empty() || has_it(view) ||
+        (!view.values.is_sparse() && std::ranges::none_of(data.views(), has_it))) {
       rows.push_back(row);
     }
   }
   return rows;
 }
 
-nb::list read(const Texts& paths, const std::vector<Setting>& settings, const Run& run) {
-  const io::Dataset data = read_files(paths, settings, run);
+nb::list read(const Labels& paths, const std::vector<Setting>& settings, const Run& run) {
+  const Cohort data = read_files(paths, settings, run);
   nb::list views;
-  for (std::size_t v = 0; v < data.views.size(); ++v) {
-    const View& view = data.views[v];
+  for (std::size_t v = 0; v < data.views().size(); ++v) {
+    const View& view = data.views()[v];
     const Rows rows = rows_of(view, data);
     const Matrix values = view.values.select_rows(rows);
     nb::list ids;
-    for (std::size_t i = 0; i < rows.size() && !data.ids.empty(); ++i)
-      ids.append(data.ids[rows[i]]);
+    for (std::size_t i = 0; i < rows.size() && !data.info().ids.empty(); ++i)
+      ids.append(data.info().ids[rows[i]]);
     nb::dict fields;
     fields["name"] = view.name;
     fields["shape"] = nb::make_tuple(values.rows(), values.cols());
     fields["values"] = values.is_sparse() ? to_csr(values) : to_numpy(values);
-    fields["ids"] = data.ids.empty() ? nb::none() : nb::object(ids);
-    fields["id_column"] = data.origins[v].id_column.value_or("");
+    fields["ids"] = data.info().ids.empty() ? nb::none() : nb::object(ids);
+    fields["id_column"] = data.sources().views[v].id_column.value_or("");
     fields["columns"] = view.columns;
     views.append(fields);
   }

@@ -1,30 +1,30 @@
-#include "tables.hpp"
+// The core's rules about data: the join, category levels, a model's columns, and the cohort.
 
-#include <nanobind/stl/optional.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
-#include <nanobind/stl/tuple.h>
-#include <nanobind/stl/vector.h>
-
-#include "arrays.hpp"
-#include "base/spelling.hpp"
-#include "dataset/cells.hpp"
-#include "dataset/column_checks.hpp"
-#include "dataset/columns.hpp"
-#include "dataset/join.hpp"
-#include "dataset/labels.hpp"
-#include "dataset/levels.hpp"
-#include "dataset/matching.hpp"
+#include "binding.hpp"
+#include "manyview/frames.hpp"
 
 namespace manyview::python {
 namespace {
 
-using Texts = std::vector<std::string>;
-using Part = std::tuple<std::string, std::size_t, Texts>;  // its name, rows and IDs
+// Takes each part's name, rows and IDs. Gives one row for each: its row for each sample, or -1.
+nb::object join_rows(const std::vector<std::tuple<std::string, std::size_t, Labels>>& given,
+                     std::size_t view_count, bool training, const Run& run) {
+  std::vector<frames::Part> parts;
+  parts.reserve(given.size());
+  for (const auto& [name, rows, ids] : given) parts.push_back({name, rows, ids});
+  std::vector<std::int64_t> positions;
+  for (const auto& rows : frames::join_rows(parts, view_count, training, run)) {
+    for (const std::size_t row : rows)
+      positions.push_back(row == Matrix::absent ? -1 : static_cast<std::int64_t>(row));
+  }
+  const std::size_t samples = positions.size() / parts.size();
+  return to_numpy(std::move(positions), {parts.size(), samples});
+}
 
-/// How to fix a problem in Python's terms. Empty where the general remedy serves.
-std::string remedy(const Problem& problem) {
-  switch (problem.cause) {
+}  // namespace
+
+std::string remedy(const Diagnostic& diagnostic) {
+  switch (diagnostic.cause) {
     case Cause::missing_id:
       return "name it in the index, or drop it";
     case Cause::no_shared_id:
@@ -41,99 +41,37 @@ std::string remedy(const Problem& problem) {
   }
 }
 
-void translate_data_error(const std::exception_ptr& thrown, void* /*payload*/) {
-  try {
-    std::rethrow_exception(thrown);
-  } catch (const DataError& error) {
-    PyErr_SetString(PyExc_ValueError, to_message(error.problem(), remedy).c_str());
-  }
-}
-
-// One row for each part: its row for each sample, or -1.
-nb::object join_rows(const std::vector<Part>& given, std::size_t view_count, bool training,
-                     const Run& run) {
-  std::vector<dataset::JoinPart> parts;
-  parts.reserve(given.size());
-  for (const auto& [name, rows, ids] : given) parts.push_back({name, rows, ids});
-  const dataset::Join join = dataset::join_rows(parts, {view_count, training}, {run, remedy});
-  std::vector<std::int64_t> positions;
-  for (const Rows& rows : join.rows) {
-    for (std::size_t sample = 0; sample < join.samples; ++sample) {
-      const std::size_t row = rows.empty() ? sample : rows[sample];
-      positions.push_back(row == Matrix::absent ? -1 : static_cast<std::int64_t>(row));
-    }
-  }
-  return to_numpy(std::move(positions), {parts.size(), join.samples});
-}
-
-std::tuple<nb::object, Texts> encode_levels(const Texts& cells) {
-  dataset::EncodedLevels encoded = dataset::encode_levels(cells);
-  return {to_numpy(std::move(encoded.codes), {cells.size()}), std::move(encoded.levels)};
-}
-
-// The positions of the columns that the model reads as categories.
-Rows categorical_columns(const std::vector<ViewSchema>& model, const std::string& view,
-                         const Texts& names, std::size_t width) {
-  const ViewSchema* known = dataset::likely_view(model, view, names, width);
-  if (known == nullptr) return {};
-  const std::vector<const Column*> columns = dataset::known_columns(*known, names, width);
-  Rows positions;
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    if (columns[i] != nullptr && !columns[i]->levels.empty()) positions.push_back(i);
-  }
-  return positions;
-}
-
-// Each column's least value when the model was trained, or NaN.
-std::vector<float> least_values(const std::vector<ViewSchema>& model, const std::string& view,
-                                const Texts& names, std::size_t width) {
-  std::vector<float> least(width, dataset::missing_value);
-  const ViewSchema* known = dataset::likely_view(model, view, names, width);
-  if (known == nullptr || known->least.empty()) return least;
-  const std::vector<const Column*> columns = dataset::known_columns(*known, names, width);
-  for (std::size_t i = 0; i < width; ++i) {
-    if (columns[i] != nullptr) least[i] = known->least[columns[i] - known->columns.data()];
-  }
-  return least;
-}
-
-// The number that a text stands for, which is NaN for a missing value. None for any other text.
-std::optional<double> cell_value(std::string_view text, double least) {
-  if (dataset::is_missing(text)) return dataset::missing_value;
-  return dataset::is_below_limit(text) ? least : dataset::upper_limit(text);
-}
-
-// A bare array has no names to warn by.
-void check_columns(const Views& views, const Labels& labels, const Run& run) {
-  for (std::size_t v = 0; v < views.size(); ++v) {
-    const View& view = views[v];
-    if (view.columns.empty() || (!labels.empty() && labels.size() != view.values.rows())) continue;
-    const std::string name =
-        "view " + (view.name.empty() ? std::to_string(v + 1) : shown(view.name));
-    for (const Problem& problem : dataset::check_columns(view, labels, name)) {
-      Reporter{run}.report(Severity::warning, problem);
-    }
-  }
-}
-
-void doubt_classes(const Labels& labels, const Run& run) {
-  const dataset::EncodedLabels coded = dataset::encode_labels(labels);
-  if (const auto doubt = dataset::doubt_classes(coded))
-    Reporter{run, remedy}.report(Severity::warning, *doubt);
-}
-
-}  // namespace
-
 void bind_tables(nb::module_& m) {
-  nb::register_exception_translator(&translate_data_error);  // later ones are tried first
+  nb::class_<Column>(m, "Column")
+      .def(nb::init<std::string, Labels>())
+      .def_ro("name", &Column::name)
+      .def_ro("levels", &Column::levels);
+  nb::class_<View>(m, "View").def(nb::init<std::string, Matrix, std::vector<Column>>());
+  nb::class_<ViewSchema>(m, "ViewSchema").def_ro("name", &ViewSchema::name);
+  nb::class_<SampleInfo>(m, "SampleInfo")
+      .def(nb::init<>())
+      .def_rw("task", &SampleInfo::task)
+      .def_rw("labels", &SampleInfo::labels)
+      .def_rw("values", &SampleInfo::values)
+      .def_rw("statuses", &SampleInfo::statuses)
+      .def_rw("weights", &SampleInfo::weights)
+      .def_rw("batches", &SampleInfo::batches)
+      .def_rw("groups", &SampleInfo::groups)
+      .def_rw("order", &SampleInfo::order)
+      .def_rw("ids", &SampleInfo::ids)
+      .def_rw("is_new", &SampleInfo::is_new);
+  nb::class_<Cohort>(m, "Cohort").def(nb::init<Views, SampleInfo, const Run&>(), WithoutGil());
+  nb::class_<frames::KnownColumn>(m, "KnownColumn")
+      .def_ro("is_categorical", &frames::KnownColumn::is_categorical)
+      .def_ro("least", &frames::KnownColumn::least);
   m.def("join_rows", &join_rows);
-  m.def("encode_levels", &encode_levels);
-  m.def("categorical_columns", &categorical_columns);
-  m.def("least_values", &least_values);
-  m.def("cell_value", &cell_value);
-  m.def("is_missing_phrase", &dataset::is_missing_phrase);
-  m.def("doubt_classes", &doubt_classes);
-  m.def("check_columns", &check_columns);
+  m.def("encode_levels", [](const Labels& cells) {
+    auto [codes, levels] = frames::encode_levels(cells);
+    return std::pair(to_numpy(std::move(codes), {cells.size()}), std::move(levels));
+  });
+  m.def("known_columns", &frames::known_columns);
+  m.def("cell_value", &frames::cell_value);
+  m.def("is_missing_phrase", &frames::is_missing_phrase);
 }
 
 }  // namespace manyview::python

@@ -7,7 +7,7 @@ import pandas as pd
 
 from manyview import _core, _parameters
 from manyview._anndata import cell_names
-from manyview._result import Result
+from manyview._result import Result, to_frame
 from manyview._run import running
 from manyview._samples import join, separate_views
 
@@ -43,20 +43,17 @@ def audit(
     """
     options = _parameters.fill(_core.AuditOptions(), {"random_state": random_state})
     samples = join(separate_views(X) or [("", X)], cell_names(X), training=False)
-    labels, batches = samples.texts(y, "y"), samples.texts(batch, "batch")
-    ids = [str(name) for name in samples.index]
+    cohort = samples.cohort(
+        labels=samples.texts(y, "y"),
+        batches=samples.texts(batch, "batch"),
+        groups=samples.texts(groups, "groups"),
+        ids=[str(name) for name in samples.index],
+    )
     with running(n_jobs, verbose, training=True) as run:
-        (text, page, figures), columns = _core.audit(
-            samples.views, labels, batches, samples.texts(groups, "groups"), ids, options, run
-        )
-    table = pd.DataFrame(columns, samples.index)
-    for name in ("belongs_to", "duplicate_of"):
-        others = [None if row is None else samples.index[row] for row in columns[name]]
-        table[name] = pd.Series(others, dtype=object).to_numpy()
-    table = table.astype({"label_doubt": float})
+        (text, page, figures), table = _core.audit(cohort, options, run)
     found = json.loads(text)
     return Result(
-        samples=table.drop(columns=["label_doubt", "likely_label"] if y is None else []),
+        samples=to_frame(table, samples.index),
         findings=pd.DataFrame(found["findings"], columns=["kind", "text"]),
         views=pd.DataFrame(found["views"]).set_index("name").apply(pd.to_numeric),
         overlap=pd.DataFrame(found["overlap"]),

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from manyview import _columns, _core
+from manyview import _columns, _core, _parameters
 from manyview._anndata import cell_names, is_anndata, is_mudata
 from manyview._run import running
 from manyview._samples import (
@@ -29,9 +29,6 @@ from manyview._samples import (
 from manyview._sparse import SparseView
 from manyview._table import to_array, to_plain
 
-Supervised = _core.Classifier | _core.Regressor | _core.SurvivalModel
-Model = Supervised | _core.Embedder | _core.Clusterer
-
 
 class MultiViewEstimator(BaseEstimator):
     """Turns `X` into views and saves the model."""
@@ -44,7 +41,8 @@ class MultiViewEstimator(BaseEstimator):
     random_state: int | np.random.RandomState | None
     n_jobs: int | None
     verbose: bool
-    _model: Model
+    _model: _core.Model
+    _kind: ClassVar[str]  # of its model
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -76,7 +74,7 @@ class MultiViewEstimator(BaseEstimator):
             check_is_fitted(self)
         elif are_float_matrices(X):  # nothing to join or convert, which matters for a lone row
             return of_matrices(X)
-        known = [] if training else self._known_views()
+        known = [] if training else self._model.views
         is_one = (is_anndata(X) and not is_mudata(X)) or isinstance(X, SparseView)
         if is_one and self.views is not None and self._is_whole(X, training):
             samples = join(self._cut(X, training), None, training, known)
@@ -91,10 +89,6 @@ class MultiViewEstimator(BaseEstimator):
     def _is_whole(self, X: Any, training: bool) -> bool:
         """False for one view alone, given to a model that was trained on a wider table."""
         return training or X.shape[1] == getattr(self, "n_features_in_", None)
-
-    def _known_views(self) -> list[_core.ViewSchema]:
-        model = self._model
-        return model.embedder.views if isinstance(model, _core.Clusterer) else model.views
 
     def _cut(self, X: Any, training: bool) -> list[tuple[str, Any]]:
         X = to_plain(X)
@@ -119,9 +113,13 @@ class MultiViewEstimator(BaseEstimator):
             return values
         return pd.DataFrame(values, samples.index, copy=False)
 
-    def _describe(self, model: Supervised | _core.Embedder) -> None:
+    def _adopt(self, model: _core.Model) -> dict[str, Any]:
+        """Take a trained model. Returns what `manyview inspect --json` says of it."""
+        self._model = model
         self.view_names_ = [view.name for view in model.views]
-        self.loss_curves_ = {curve.name: np.array(curve.loss) for curve in model.curves}
+        self.loss_curves_ = {name: np.array(loss) for name, loss in model.curves().items()}
+        described: dict[str, Any] = json.loads(model.describe())
+        return described
 
     def _to_extras(self) -> dict[str, Any]:
         """How to cut one `X` into views."""
@@ -135,23 +133,11 @@ class MultiViewEstimator(BaseEstimator):
             "names": None if names is None else list(names),
         }
 
-    def _from_extras(self, extras: Mapping[str, Any]) -> None:
+    def _restore(self, described: Mapping[str, Any], extras: Mapping[str, Any]) -> None:
+        """Set the parameters that a loaded model was trained with."""
+        self.set_params(**_parameters.parameters_of(described["options"], self.view_names_))
         if "views" in extras:
             self.views = dict(extras["views"])
             self.n_features_in_: int = extras["width"]
             if extras["names"] is not None:
                 self.feature_names_in_ = np.array(extras["names"], dtype=object)
-
-
-def source_table(sources: Sequence[_core.SourceSummary], score: str) -> pd.DataFrame:
-    return pd.DataFrame(
-        [(source.accuracy, source.weight) for source in sources],
-        index=pd.Index([source.name for source in sources], name="source"),
-        columns=[score, "weight"],
-        dtype=float,
-    )
-
-
-def panel_table(panel: Sequence[_core.PanelMarker]) -> pd.DataFrame:
-    markers = [(marker.view, marker.column, marker.frequency) for marker in panel]
-    return pd.DataFrame(markers, columns=["view", "column", "frequency"])

@@ -14,14 +14,6 @@ from manyview import _core, _parameters
 from manyview._base import MultiViewEstimator
 from manyview._columns import Layout
 from manyview._samples import Samples
-from manyview._text import to_texts
-
-
-def sample_info(samples: Samples, batch: Any, *, training: bool = False) -> _core.SampleInfo:
-    """Each sample's batch, and its ID where a message might name it."""
-    named = (training or batch is not None) and not isinstance(samples.index, pd.RangeIndex)
-    ids = to_texts(samples.index.to_flat_index().to_numpy()) if named else []
-    return _core.SampleInfo(samples.texts(batch, "batch"), ids)
 
 
 class BottleneckTransformer(TransformerMixin, MultiViewEstimator):
@@ -73,29 +65,31 @@ class BottleneckTransformer(TransformerMixin, MultiViewEstimator):
         """
         samples = self._samples(X)
         with self._run() as run:
-            z = self._embedder().embed(samples.views, run, sample_info(samples, batch))
+            z = _core.embed(self._model, self._new(samples, batch), run)
         return self._with_ids(z, samples)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """The columns of `transform`, named as `manyview embed` names them: z1, z2 and so on."""
         check_is_fitted(self)
-        dim = self._embedder().options["dim"].get()
-        return np.array([f"z{i + 1}" for i in range(dim)], dtype=object)
+        return np.array([f"z{i + 1}" for i in range(self._dim)], dtype=object)
 
-    def _embedder(self) -> _core.Embedder:
-        raise NotImplementedError
+    def _training_cohort(self, X: Any, batch: Any) -> _core.Cohort:
+        samples = self._samples(X, training=True)
+        return samples.cohort(batches=samples.texts(batch, "batch"))
 
-    def _describe_embedder(self) -> None:
-        embedder = self._embedder()
-        self._describe(embedder)
-        self.batches_ = embedder.batches
+    @staticmethod
+    def _new(samples: Samples, batch: Any) -> _core.Cohort:
+        return samples.cohort(batches=samples.texts(batch, "batch"), is_new=True)
+
+    def _adopt(self, model: _core.Model) -> dict[str, Any]:
+        described = super()._adopt(model)
+        self._dim = described["options"]["dim"]
+        self.batches_ = described["batches"]
         columns = ["weight", "shared_variance", "own_variance"]
-        figures = [[getattr(view, name) for name in columns] for view in embedder.summary]
-        self.view_summary_ = pd.DataFrame(figures, self.view_names_, columns, dtype=float)
+        self.view_summary_ = pd.DataFrame(
+            described["views"], self.view_names_, columns, dtype=float
+        )
+        return described
 
     def _embedder_options(self) -> _core.EmbedderOptions:
         return _parameters.fill(_core.EmbedderOptions(), vars(self))
-
-    @staticmethod
-    def _embedder_parameters(embedder: _core.Embedder) -> dict[str, Any]:
-        return _parameters.parameters_of(embedder.options, embedder.views)

@@ -2,8 +2,6 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from functools import partial
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -13,16 +11,15 @@ from sklearn.base import ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils import assert_all_finite
 
-from manyview import _core, _parameters
-from manyview._base import MultiViewEstimator, panel_table, source_table
+from manyview import _core
 from manyview._columns import Layout
-from manyview._dask import by_partition, is_dask_frame
 from manyview._parameters import DEFAULT_COVERAGE
-from manyview._samples import Samples, required
+from manyview._samples import Samples
+from manyview._supervised import SupervisedEstimator
 from manyview._text import guess_classes, to_texts
 
 
-class EvidentialClassifier(ClassifierMixin, MultiViewEstimator):
+class EvidentialClassifier(ClassifierMixin, SupervisedEstimator):
     """Classifies samples from several views, and says how sure it is (SMDC).
 
     `X` is a list or dict of arrays, sparse matrices or data frames (joined by index), a MuData
@@ -50,6 +47,8 @@ class EvidentialClassifier(ClassifierMixin, MultiViewEstimator):
         of each class counts. With either, prediction sets reach their coverage for each class.
     panel : int, optional
         Choose this many columns, of all views together, and use no others.
+    experts : str or sequence of str, optional
+        Try only these of "network", "kernel", "linear" and "trees", whatever the size of the data.
     random_state : int, RandomState or None
         The same integer gives the same model with any number of threads.
     n_jobs : int, optional
@@ -83,7 +82,7 @@ class EvidentialClassifier(ClassifierMixin, MultiViewEstimator):
     [0, 0, 0]
     """
 
-    _model: _core.Classifier
+    _kind = "classifier"
 
     def __init__(
         self,
@@ -99,6 +98,7 @@ class EvidentialClassifier(ClassifierMixin, MultiViewEstimator):
         kl_weight: float | None = None,
         class_weight: str | Mapping[Any, float] | None = None,
         panel: int | None = None,
+        experts: str | Sequence[str] | None = None,
         random_state: int | np.random.RandomState | None = 0,
         n_jobs: int | None = None,
         verbose: bool = False,
@@ -114,6 +114,7 @@ class EvidentialClassifier(ClassifierMixin, MultiViewEstimator):
         self.kl_weight = kl_weight
         self.class_weight = class_weight
         self.panel = panel
+        self.experts = experts
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.verbose = verbose
@@ -127,25 +128,7 @@ class EvidentialClassifier(ClassifierMixin, MultiViewEstimator):
         inner fold. `sample_weight` says how much each sample counts; one of weight 0 counts as
         unlabelled. A Series is matched by index when `X` is a list or dict of data frames.
         """
-        options = self._options()
-        samples = self._samples(X, training=True)
-        labels = samples.align(required(y), "y")
-        classes = _distinct(labels)
-        samples.check_columns(to_texts(labels))
-
-        weights = samples.numbers(sample_weight, "sample_weight")
-        with self._run(training=True) as run:
-            _core.doubt_classes(to_texts(labels), run)
-            model = _core.Classifier.train(
-                samples.views,
-                to_texts(labels),
-                weights,
-                options,
-                run,
-                samples.texts(groups, "groups"),
-            )
-        self._adopt(model, classes)
-        return self
+        return self._fit(X, y, groups, sample_weight)
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The most probable class of each sample, from any subset of the model's views."""
@@ -153,9 +136,7 @@ class EvidentialClassifier(ClassifierMixin, MultiViewEstimator):
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """The probability of each class, in the order of `classes_`."""
-        answers = self._answers(self._samples(X))
-        probabilities = answers["probabilities"][:, np.argsort(self._class_positions)]
-        probabilities = probabilities.astype(np.float64)
+        probabilities = self._answers(self._samples(X)).stack(self._probability_columns)
         return np.divide(probabilities, probabilities.sum(axis=1, keepdims=True))
 
     def predict_uncertainty(self, X: Any, coverage: float = DEFAULT_COVERAGE) -> pd.DataFrame:
@@ -176,16 +157,7 @@ class EvidentialClassifier(ClassifierMixin, MultiViewEstimator):
             (views disagree), `p_<class>` and `trust_<view>`. The preset "paper" has no `set`,
             `conflict` or `trust_`.
         """
-        if is_dask_frame(X):
-            return by_partition(partial(self.predict_uncertainty, coverage=coverage), X)
-        samples = self._samples(X)
-        model = self._model
-        columns = class_columns(
-            self._answers(samples, coverage),
-            dict(zip(model.classes, self.classes_[self._class_positions].tolist())),
-            self.view_names_ if model.has_safeguards else None,
-        )
-        return pd.DataFrame(columns, index=samples.index)
+        return self._table(X, coverage=coverage)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy on the samples that have a label."""
@@ -197,14 +169,24 @@ class EvidentialClassifier(ClassifierMixin, MultiViewEstimator):
             sample_weight = samples.align(sample_weight, "sample_weight")[known].astype(float)
         return float(accuracy_score(truth[known], predicted[known], sample_weight=sample_weight))
 
-    def _answers(
-        self, samples: Samples, coverage: float = DEFAULT_COVERAGE
-    ) -> dict[str, NDArray[Any]]:
-        with self._run() as run:
-            return self._model.predict(samples.views, _parameters.predict_options(coverage), run)
+    def _outcomes(self, samples: Samples, y: Any) -> dict[str, Any]:
+        return {"task": "classify", "labels": samples.texts(y, "y")}
+
+    def _classes_among(self, samples: Samples, y: Any) -> NDArray[Any]:
+        """In the type that they have without the missing labels."""
+        labels = samples.align(y, "y")
+        present = labels[pd.notna(labels)]
+        try:
+            classes = np.unique(present)
+        except TypeError:
+            raise ValueError("Unknown label type: y mixes text and numbers; use one kind") from None
+        if classes.dtype == object:
+            classes = pd.Series(classes).infer_objects().to_numpy()
+        assert_all_finite(classes, input_name="y")
+        return classes
 
     def _labels(self, samples: Samples) -> NDArray[Any]:
-        labels = self._answers(samples)["label"]
+        labels = self._answers(samples)["label"].codes
         if blank := np.count_nonzero(labels < 0):
             warnings.warn(
                 f"samples with no view at all get the first class: {blank}; "
@@ -213,26 +195,18 @@ class EvidentialClassifier(ClassifierMixin, MultiViewEstimator):
             )
         return self.classes_[np.where(labels < 0, 0, self._class_positions[labels])]
 
-    def _options(self) -> _core.ClassifierOptions:
-        return _parameters.fill(_core.ClassifierOptions(), vars(self))
-
-    def _adopt(self, model: _core.Classifier, classes: NDArray[Any]) -> None:
-        self._model = model
-        self._describe(model)
+    def _adopt(self, model: _core.Model, classes: Any = None) -> dict[str, Any]:
+        described = super()._adopt(model)
+        names = self._model.classes
+        classes = guess_classes(names) if classes is None else classes
         # scikit-learn sorts "10" before "9" and the core does not, so keep a map between them.
-        self.classes_: NDArray[Any] = np.sort(classes[np.isin(to_texts(classes), model.classes)])
-        self._class_positions = pd.Index(to_texts(self.classes_)).get_indexer_for(model.classes)
-        self.panel_ = panel_table(model.panel)
-        self.sources_ = source_table(model.sources, "accuracy")
-        self.sources_.attrs["accuracy"] = model.accuracy_name
-
-    @classmethod
-    def _around(cls, model: _core.Classifier) -> "EvidentialClassifier":
-        estimator = cls(**_parameters.parameters_of(model.options, model.views))
-        if estimator.class_weight == "none":
-            estimator.class_weight = None
-        estimator._adopt(model, guess_classes(model.classes))
-        return estimator
+        self.classes_: NDArray[Any] = np.sort(classes[np.isin(to_texts(classes), names)])
+        self._class_values = dict(zip(to_texts(self.classes_), self.classes_.tolist()))
+        self._class_positions = pd.Index(list(self._class_values)).get_indexer_for(names)
+        self._probability_columns = [f"p_{name}" for name in self._class_values]
+        self.sources_ = self.sources_.rename(columns={"score": "accuracy"})
+        self.sources_.attrs["accuracy"] = described["accuracy_name"]
+        return described
 
     def _to_extras(self) -> dict[str, Any]:
         """Also the classes, where their names would not bring them back: True, 0.5 or "1"."""
@@ -243,40 +217,7 @@ class EvidentialClassifier(ClassifierMixin, MultiViewEstimator):
         needed = plain and repr(classes) != repr(guessed)
         return super()._to_extras() | ({"classes": classes} if needed else {})
 
-    def _from_extras(self, extras: Mapping[str, Any]) -> None:
-        super()._from_extras(extras)
+    def _restore(self, described: Mapping[str, Any], extras: Mapping[str, Any]) -> None:
+        super()._restore(described, extras)
         if "classes" in extras:
             self._adopt(self._model, pd.Series(extras["classes"]).to_numpy())
-
-
-def class_columns(
-    answers: Mapping[str, NDArray[Any]], classes: Mapping[str, Any], views: Sequence[str] | None
-) -> dict[str, Any]:
-    """`classes` has each class by its text. `views` is None for a model without safeguards."""
-    values = list(classes.values())
-    columns: dict[str, Any] = {
-        "label": pd.Categorical.from_codes(answers["label"], pd.Index(values)),
-        "confidence": answers["confidence"],
-        "set": np.fromiter(
-            (tuple(compress(values, row)) for row in answers["in_set"].tolist()), object
-        ),
-        **{name: answers[name] for name in ("vacuity", "dissonance", "conflict")},
-        **{f"p_{name}": p for name, p in zip(classes, answers["probabilities"].T)},
-    }
-    if views is None:
-        del columns["set"], columns["conflict"]
-        return columns
-    return columns | {f"trust_{name}": t for name, t in zip(views, answers["trust"].T)}
-
-
-def _distinct(labels: NDArray[Any]) -> NDArray[Any]:
-    """The classes among `labels`, in the type that they have without the missing ones."""
-    present = labels[pd.notna(labels)]
-    try:
-        classes = np.unique(present)
-    except TypeError:
-        raise ValueError("Unknown label type: y mixes text and numbers; use one kind") from None
-    if classes.dtype == object:
-        classes = pd.Series(classes).infer_objects().to_numpy()
-    assert_all_finite(classes, input_name="y")
-    return classes

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from sklearn.base import ClusterMixin
 
 from manyview import _core, _parameters
-from manyview._bottleneck import BottleneckTransformer, sample_info
+from manyview._bottleneck import BottleneckTransformer
 from manyview._columns import Layout
+from manyview._result import to_frame
 
 
 class BottleneckClustering(ClusterMixin, BottleneckTransformer):
@@ -48,6 +49,7 @@ class BottleneckClustering(ClusterMixin, BottleneckTransformer):
     """
 
     _model: _core.Clusterer
+    _kind = "clusterer"
 
     def __init__(
         self,
@@ -87,13 +89,10 @@ class BottleneckClustering(ClusterMixin, BottleneckTransformer):
 
         `batch` has each sample's batch, such as its site or run, whose effect is taken out.
         """
-        options = self._options()
-        samples = self._samples(X, training=True)
-        samples.check_columns()
-        info = sample_info(samples, batch, training=True)
+        options, cohort = self._options(), self._training_cohort(X, batch)
         with self._run(training=True) as run:
-            model, assigned = _core.Clusterer.train(samples.views, options, run, info)
-        self.labels_, self.confidence_ = assigned
+            model, assigned = _core.Clusterer.train(cohort, options, run)
+        self.labels_, self.confidence_ = assigned["cluster"], np.nan_to_num(assigned["confidence"])
         self._adopt(model)
         return self
 
@@ -107,29 +106,23 @@ class BottleneckClustering(ClusterMixin, BottleneckTransformer):
     def predict_confidence(self, X: Any, *, batch: Any = None) -> pd.DataFrame:
         """Each sample's `cluster`, and its `confidence` from 0 to 1."""
         samples = self._samples(X)
-        info = sample_info(samples, batch)
         with self._run() as run:
-            clusters, confidence = self._model.assign(samples.views, run, info)
-        return pd.DataFrame({"cluster": clusters, "confidence": confidence}, samples.index)
-
-    def _embedder(self) -> _core.Embedder:
-        return self._model.embedder
+            assigned = self._model.assign(self._new(samples, batch), run)
+        return to_frame(assigned, samples.index).fillna(0)
 
     def _options(self) -> _core.ClustererOptions:
         auto = self.n_clusters == "auto"
         clusters = None if auto else _parameters.count(self.n_clusters, "n_clusters")
         return _core.ClustererOptions(clusters, self._embedder_options())
 
-    def _adopt(self, model: _core.Clusterer) -> None:
-        self._model = model
-        self._describe_embedder()
-        self.n_clusters_ = model.clusters
-        self.count_scores_ = {tried.clusters: tried.score for tried in model.count_scores}
+    def _adopt(self, model: _core.Model) -> dict[str, Any]:
+        described = super()._adopt(_core.Clusterer(model))
+        self.n_clusters_ = described["clusters"]
+        self.count_scores_ = {
+            one["clusters"]: one["score"] for one in described.get("count_scores", ())
+        }
+        return described
 
-    @classmethod
-    def _around(cls, model: _core.Clusterer) -> "BottleneckClustering":
-        estimator = cls(model.clusters, **cls._embedder_parameters(model.embedder))
-        if model.count_scores:
-            estimator.n_clusters = "auto"
-        estimator._adopt(model)
-        return estimator
+    def _restore(self, described: Mapping[str, Any], extras: Mapping[str, Any]) -> None:
+        super()._restore(described, extras)
+        self.n_clusters = "auto" if self.count_scores_ else self.n_clusters_

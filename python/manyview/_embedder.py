@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from manyview import _core
-from manyview._bottleneck import BottleneckTransformer, sample_info
+from manyview._bottleneck import BottleneckTransformer
 
 
 class BottleneckEmbedder(BottleneckTransformer):
@@ -64,34 +64,23 @@ class BottleneckEmbedder(BottleneckTransformer):
     (150, 2)
     """
 
-    _model: _core.Embedder
+    _kind = "embedder"
 
     def fit(self, X: Any, y: Any = None, *, batch: Any = None) -> "BottleneckEmbedder":
         """Learn the embedding of the views `X`. `y` is ignored.
 
         `batch` has each sample's batch, such as its site or run, whose effect is taken out.
         """
-        options = self._embedder_options()
-        samples = self._samples(X, training=True)
-        samples.check_columns()
-        info = sample_info(samples, batch, training=True)
+        options, cohort = self._embedder_options(), self._training_cohort(X, batch)
         with self._run(training=True) as run:
-            self._model, self.shared_ = _core.Embedder.train(samples.views, options, run, info)
-        self._describe_embedder()
+            model, self.shared_ = _core.Embedder.train(cohort, options, run)
+        self._adopt(model)
         return self
 
     def transform_specific(self, X: Any, *, batch: Any = None) -> NDArray[np.float32]:
         """S, the views' own codes side by side. A missing view's code is zeros."""
-        samples = self._samples(X)
         with self._run() as run:
-            return self._model.specific(samples.views, run, sample_info(samples, batch))
+            return _core.specific(self._model, self._new(self._samples(X), batch), run)
 
-    def _embedder(self) -> _core.Embedder:
-        return self._model
-
-    @classmethod
-    def _around(cls, model: _core.Embedder) -> "BottleneckEmbedder":
-        estimator = cls(**cls._embedder_parameters(model))
-        estimator._model = model
-        estimator._describe_embedder()
-        return estimator
+    def _adopt(self, model: _core.Model) -> dict[str, Any]:
+        return super()._adopt(_core.Embedder(model))

@@ -1,35 +1,28 @@
 """Evaluation: the command line's JSON, with its tables as data frames."""
 
 import json
-from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import partial
 from os import PathLike
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from joblib import effective_n_jobs
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 from sklearn.model_selection import check_cv
 
 from manyview import _core, _parameters
-from manyview._bottleneck import sample_info
-from manyview._classifier import EvidentialClassifier, class_columns
 from manyview._clustering import BottleneckClustering
 from manyview._parameters import DEFAULT_COVERAGE
-from manyview._regressor import EvidentialRegressor
-from manyview._result import Result
+from manyview._result import Result, to_frame
 from manyview._run import muted, running
 from manyview._samples import Samples
 from manyview._spread import Spread
-from manyview._survival import EvidentialSurvival, follow_ups
+from manyview._supervised import SupervisedEstimator
 from manyview._text import to_texts
 
-Supervised = EvidentialClassifier | EvidentialRegressor | EvidentialSurvival
 KINDS = "EvidentialClassifier, EvidentialRegressor, EvidentialSurvival or BottleneckClustering"
-
 _Splits = list[tuple[list[int], list[int]]]
 
 
@@ -37,22 +30,29 @@ _Splits = list[tuple[list[int], list[int]]]
 class _Design:
     """How a model of an outcome is tested, in a form that can travel to a worker."""
 
+    estimator: SupervisedEstimator
     parameters: dict[str, Any]
+    known: dict[str, Any]  # for `Samples.cohort`
     retrain: bool
-    groups: list[str]
-    order: list[str]
     splits: _Splits
 
     def options(self) -> _core.EvaluationOptions:
         options = _parameters.fill(_core.EvaluationOptions(), self.parameters)
-        options.retrain, options.order = self.retrain, self.order
+        options.retrain, options.show_ids = self.retrain, "ids" in self.known
         for train, test in self.splits:
             options.add_split(train, test)
         return options
 
+    def run_job(self, X: Any, job: int) -> bytes:
+        """One training, in a worker."""
+        with muted():  # the caller has converted the same tables, and has warned
+            cohort = clone(self.estimator)._samples(X, training=True).cohort(**self.known)
+        with running(self.estimator.n_jobs, verbose=False, training=True) as run:
+            return _core.evaluation_job(cohort, self.estimator._options(), self.options(), run, job)
+
 
 def evaluate(
-    estimator: Supervised | BottleneckClustering,
+    estimator: SupervisedEstimator | BottleneckClustering,
     X: Any,
     y: Any = None,
     *,
@@ -118,7 +118,7 @@ def evaluate(
         classes in its rows, and `predictions` every held-out answer. `figures` has each chart as
         SVG, `to_html(path)` writes the page, and a notebook shows it.
     """
-    if not isinstance(estimator, Supervised | BottleneckClustering):
+    if not isinstance(estimator, SupervisedEstimator | BottleneckClustering):
         raise TypeError(f"evaluate takes an {KINDS}")
     given = {"folds": folds, "repeats": repeats, "permutations": permutations, "coverage": coverage}
     options = _parameters.fill(_core.EvaluationOptions(), given)
@@ -128,46 +128,45 @@ def evaluate(
                 "a clustering is not cross-validated, so it takes no groups, order, cv, fitted, "
                 "retrain or permutations"
             )
-        result = _repeat_clustering(estimator, X, y, batch, options)
+        samples = clone(estimator)._samples(X, training=True)
+        cohort = samples.cohort(labels=samples.texts(y, "y"), batches=samples.texts(batch, "batch"))
+        with estimator._run(training=True) as run:
+            shown = _core.evaluate_clusterer(
+                cohort, estimator._options(), options, run, repr(estimator)
+            )
+        result = _tabulate(*shown)
     elif batch is not None:
         raise ValueError("batch is for a clustering; give a classifier's batches as groups")
     else:
         samples = estimator._samples(X) if fitted else clone(estimator)._samples(X, training=True)
-        samples.check_columns(samples.texts(y, "y") if _has_classes(estimator) else ())
-        design = _Design(
-            given,
-            retrain,
-            samples.texts(groups, "groups"),
-            _moments(samples, order),
-            [] if cv is None else _splits(cv, estimator, samples, y, groups),
+        known = estimator._outcomes(samples, y) | {"groups": samples.texts(groups, "groups")}
+        known |= {"order": _moments(samples, order), "is_new": fitted}
+        if show_ids:
+            known["ids"] = [str(name) for name in samples.index]
+        splits = (
+            [] if cv is None else _splits(cv, is_classifier(estimator), known, len(samples.index))
         )
-        seeded, fetch = estimator, None
-        if not fitted and effective_n_jobs(n_jobs) != 1:
-            seeded = clone(estimator).set_params(random_state=estimator._options()["seed"].get())
-            fetch = Spread(partial(_run_job, seeded, design), X, y, n_jobs)
+        seeded = clone(estimator).set_params(
+            random_state=_parameters.seed_of(estimator.random_state)
+        )
+        design = _Design(seeded, given, known, retrain, splits)
+        spreads = not fitted and effective_n_jobs(n_jobs) != 1
+        fetch = Spread(design.run_job, X, n_jobs) if spreads else None
+        model = estimator._model if fitted else seeded._options()
         with estimator._run(training=True) as run, fetch or nullcontext():
-            study = _study_of(seeded, fitted, samples, y)(
-                design.options(), run, design.groups, fetch
+            shown, table, rows = _core.evaluate(
+                samples.cohort(**known), model, design.options(), run, repr(estimator), fetch
             )
-        ids = [str(name) for name in samples.index] if show_ids else []
-        result = _tabulate(*study.present(repr(estimator), ids))
-        result.predictions = _held_out(study, result, samples, y)
+        result = _tabulate(*shown)
+        truth = samples.align(y, "y") if is_classifier(estimator) else np.array([])
+        result.predictions = to_frame(
+            table, samples.index[rows], dict(zip(to_texts(truth), truth.tolist()))
+        )
+        if len(truth):  # in the type that it came in
+            result.predictions["truth"] = truth[rows]
     if report is not None:
         result.to_html(report)
     return result
-
-
-def _repeat_clustering(
-    estimator: BottleneckClustering, X: Any, y: Any, batch: Any, options: _core.EvaluationOptions
-) -> Result:
-    samples = clone(estimator)._samples(X, training=True)
-    labels, info = samples.texts(y, "y"), sample_info(samples, batch, training=True)
-    samples.check_columns(labels)
-    with estimator._run(training=True) as run:
-        shown = _core.evaluate_clusterer(
-            samples.views, labels, estimator._options(), options, run, info, repr(estimator)
-        )
-    return _tabulate(*shown)
 
 
 def _moments(samples: Samples, order: Any) -> list[str]:
@@ -176,57 +175,13 @@ def _moments(samples: Samples, order: Any) -> list[str]:
     return samples.texts(order, "order")
 
 
-def _has_classes(estimator: Supervised) -> bool:
-    return isinstance(estimator, EvidentialClassifier)
-
-
-def _splits(cv: Any, estimator: Supervised, samples: Samples, y: Any, groups: Any) -> _Splits:
-    has_classes = _has_classes(estimator)
-    target: Any = None
-    if not isinstance(estimator, EvidentialSurvival):
-        target = np.array(samples.texts(y, "y") if has_classes else samples.numbers(y, "y"))
-    units = None if groups is None else samples.texts(groups, "groups")
-    rows = np.arange(len(samples.index))
-    splits = check_cv(cv, target, classifier=has_classes).split(rows, target, units)
+def _splits(cv: Any, has_classes: bool, known: dict[str, Any], count: int) -> _Splits:
+    target = None if "statuses" in known else np.array(known["labels" if has_classes else "values"])
+    rows = np.arange(count)
+    splits = check_cv(cv, target, classifier=has_classes).split(
+        rows, target, known["groups"] or None
+    )
     return [(rows[train].tolist(), rows[test].tolist()) for train, test in splits]
-
-
-def _study_of(estimator: Supervised, fitted: bool, samples: Samples, y: Any) -> Callable[..., Any]:
-    subject: Any = estimator._model if fitted else estimator._options()
-    if isinstance(estimator, EvidentialClassifier):
-        return partial(_core.study_classes, samples.views, samples.texts(y, "y"), subject)
-    if isinstance(estimator, EvidentialRegressor):
-        return partial(_core.study_values, samples.views, samples.numbers(y, "y"), subject)
-    return partial(_core.study_survival, samples.views, follow_ups(samples, y), subject)
-
-
-def _run_job(estimator: Supervised, design: _Design, X: Any, y: Any, job: int) -> _core.JobResult:
-    """One training of a study, in a worker."""
-    with muted():  # the caller has converted the same tables, and has warned
-        investigate = _study_of(estimator, False, clone(estimator)._samples(X, training=True), y)
-    with running(estimator.n_jobs, verbose=False, training=True) as run:
-        result: _core.JobResult = investigate(design.options(), run, design.groups, job)
-    return result
-
-
-def _held_out(study: _core.Study, result: Result, samples: Samples, y: Any) -> pd.DataFrame:
-    answers = study.held_out()
-    rows = answers["row"]
-    columns: dict[str, Any] = {name: answers[name] for name in ("repeat", "fold")}
-    if result.task == "classify":
-        truth = samples.align(y, "y")
-        given = dict(zip(to_texts(truth), truth.tolist()))
-        classes = {name: given.get(name, name) for name in result.classes.index}
-        has_safeguards = pd.notna(result.scores.value["set_size"])
-        columns["truth"] = truth[rows]
-        columns |= class_columns(answers, classes, study.view_names if has_safeguards else None)
-    else:
-        own = ["value", "lower", "upper"] if result.task == "regress" else ["risk", "median_time"]
-        columns |= {name: answers[name] for name in ("truth", *own, "vacuity", "conflict")}
-        columns |= {f"trust_{name}": t for name, t in zip(study.view_names, answers["trust"].T)}
-        if result.task == "survival":
-            columns["event"] = answers["event"].astype(bool)
-    return pd.DataFrame(columns, index=samples.index[rows])
 
 
 def _tabulate(text: str, page: str, figures: dict[str, str]) -> Result:

@@ -6,15 +6,14 @@ from typing import Any
 import pandas as pd
 
 from manyview import _core, _parameters
-from manyview._bottleneck import sample_info
-from manyview._classifier import EvidentialClassifier
 from manyview._clustering import BottleneckClustering
-from manyview._evaluate import KINDS, Supervised
+from manyview._evaluate import KINDS
 from manyview._result import Result
+from manyview._supervised import SupervisedEstimator
 
 
 def explain(
-    classifier: Supervised | BottleneckClustering,
+    estimator: SupervisedEstimator | BottleneckClustering,
     X: Any,
     y: Any = None,
     *,
@@ -26,7 +25,7 @@ def explain(
 
     Parameters
     ----------
-    classifier : any estimator of this package but the embedder
+    estimator : any estimator of this package but the embedder
         A fitted model. A clustering's classes are its clusters. Those of a regressor or a survival
         model are "high" and "low": the samples predicted above the average, and below.
     X, y
@@ -47,33 +46,20 @@ def explain(
         integrated gradients. `z_score` is how far the class lies above the training mean, and
         `stability` how often resamples list the column too. See `evaluate` for the page.
     """
-    if not isinstance(classifier, Supervised | BottleneckClustering):
+    if not isinstance(estimator, SupervisedEstimator | BottleneckClustering):
         raise TypeError(f"explain takes a fitted {KINDS}")
-    if not isinstance(classifier, EvidentialClassifier) and y is not None:
-        raise ValueError("this model's own answers are explained, so it takes no y")
-    if isinstance(classifier, Supervised) and batch is not None:
-        raise ValueError("batch is for a clustering")
-    samples = classifier._samples(X)
+    samples = estimator._samples(X)
     row = None if sample is None else samples.index.get_loc(sample)
     if not isinstance(row, int | None):
         raise ValueError(f"several rows have the ID {sample!r}; give one row")
     options = _parameters.fill(_core.ExplainOptions(), {"top": 0 if top is None else top})
     options.row = row
-    name = repr(classifier)
-    with classifier._run() as run:
-        if isinstance(classifier, BottleneckClustering):
-            info = sample_info(samples, batch)
-            shown = _core.explain_clusters(
-                classifier._model, samples.views, options, run, info, name
-            )
-        elif isinstance(classifier, EvidentialClassifier):
-            labels = samples.texts(y, "y")
-            shown = _core.explain(classifier._model, samples.views, labels, options, run, name)
-        else:
-            shown = _core.explain_outcomes(classifier._model, samples.views, options, run, name)
-    text, page, figures = shown
+    known = {"labels": samples.texts(y, "y"), "batches": samples.texts(batch, "batch")}
+    cohort = samples.cohort(**known, is_new=True)
+    with estimator._run() as run:
+        text, page, figures = _core.explain(estimator._model, cohort, options, run, repr(estimator))
     found = json.loads(text)
-    if isinstance(classifier, BottleneckClustering):
+    if isinstance(estimator, BottleneckClustering):
         for cluster in found["classes"]:
             cluster["label"] = int(cluster["label"])
     columns = _by_class(found["classes"], "columns").astype({"z_score": float, "stability": float})

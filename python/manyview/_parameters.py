@@ -1,6 +1,6 @@
 """The estimators' parameters as the core's options, which know their own types and ranges."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -12,7 +12,8 @@ from manyview._text import to_texts
 
 Options = TypeVar("Options", bound="_core._Options")
 
-DEFAULT_COVERAGE: float = _core.PredictOptions()["coverage"].get()
+_DEFAULTS = _core.PredictOptions()
+DEFAULT_COVERAGE: float = _DEFAULTS.list()[0].get()
 
 # Where scikit-learn has its own name for an option.
 _PARAMETER_NAMES = {"seed": "random_state", "dim": "n_components"}
@@ -25,10 +26,9 @@ def count(value: Any, name: str, least: int = 1) -> int:
 def _named(options: "_core._Options") -> Iterator[tuple[str, _core.Option]]:
     """Each option with its parameter, which one `by_name` shares with the option before it."""
     name = ""
-    for key in options.names():
-        option = options[key]
+    for option in options.list():
         if option.type is not _core.OptionType.by_name:
-            name = _PARAMETER_NAMES.get(key, key)
+            name = _PARAMETER_NAMES.get(option.name, option.name)
         yield name, option
 
 
@@ -36,10 +36,10 @@ def fill(options: Options, parameters: Mapping[str, Any]) -> Options:
     """Set each option from its parameter. None leaves it to the preset."""
     chosen: dict[str, _core.Option] = {}
     for name, option in _named(options):
-        if name not in chosen or isinstance(parameters[name], Mapping):
+        if name in parameters and (name not in chosen or isinstance(parameters[name], Mapping)):
             chosen[name] = option
     for name, option in chosen.items():
-        value = _seed(parameters[name]) if name == "random_state" else parameters[name]
+        value = seed_of(parameters[name]) if name == "random_state" else parameters[name]
         if value is None:
             continue
         converted = _convert(value, name, option.type)
@@ -50,20 +50,21 @@ def fill(options: Options, parameters: Mapping[str, Any]) -> Options:
     return options
 
 
-def predict_options(coverage: float) -> _core.PredictOptions:
-    options = _core.PredictOptions()
-    return options if coverage == DEFAULT_COVERAGE else fill(options, {"coverage": coverage})
+def predict_options(**given: Any) -> _core.PredictOptions:
+    return fill(_core.PredictOptions(), given) if given else _DEFAULTS
 
 
-def parameters_of(options: "_core._Options", views: list[_core.ViewSchema]) -> dict[str, Any]:
-    """The parameters that would give these options."""
+def parameters_of(options: Mapping[str, Any], views: Sequence[str]) -> dict[str, Any]:
+    """The parameters that would give the options of a model's description."""
     parameters: dict[str, Any] = {}
-    for name, option in _named(options):
-        value = option.get()
+    name = ""
+    for key, value in options.items():
         if not isinstance(value, dict):
+            name = _PARAMETER_NAMES.get(key, key)
+            value = None if value == "none" else value
             parameters[name] = tuple(value) if isinstance(value, list) else value
         elif value and isinstance(parameters[name], float):  # it held for the other views
-            parameters[name] = {view.name: parameters[name] for view in views} | value
+            parameters[name] = dict.fromkeys(views, parameters[name]) | value
         elif value:
             parameters[name] = value
     return parameters
@@ -82,10 +83,12 @@ def _convert(value: Any, name: str, kind: _core.OptionType) -> Any:
         case _core.OptionType.by_name:
             keys = to_texts(np.array(list(value), dtype=object))
             return {key: float(check_scalar(x, name, Real)) for key, x in zip(keys, value.values())}
+        case _core.OptionType.texts:
+            return to_texts(np.atleast_1d(value))
     return str(value)
 
 
-def _seed(random_state: Any) -> Any:
+def seed_of(random_state: Any) -> Any:
     """An integer is the command line's `--seed`; anything else draws one."""
     if isinstance(random_state, Integral):
         return random_state

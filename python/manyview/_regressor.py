@@ -1,6 +1,5 @@
 """Measurements, with intervals."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,21 +8,19 @@ from numpy.typing import NDArray
 from sklearn.base import RegressorMixin
 from sklearn.metrics import r2_score
 
-from manyview import _core, _parameters
-from manyview._dask import by_partition, is_dask_frame
-from manyview._outcomes import OutcomeEstimator
 from manyview._parameters import DEFAULT_COVERAGE
-from manyview._samples import Samples, required
+from manyview._samples import Samples
+from manyview._supervised import SupervisedEstimator
 
 
-class EvidentialRegressor(RegressorMixin, OutcomeEstimator):
+class EvidentialRegressor(RegressorMixin, SupervisedEstimator):
     """Predicts a measurement from several views, with an interval.
 
     `X` is as for `EvidentialClassifier`: NaN is a missing value, and any sample may lack any view.
 
     Parameters
     ----------
-    views, panel, random_state, n_jobs, verbose
+    views, panel, experts, random_state, n_jobs, verbose
         As for `EvidentialClassifier`.
     epochs, batch_size, learning_rate, hidden : optional
         The same, for the networks that cohorts of more than 2,500 samples get.
@@ -50,26 +47,11 @@ class EvidentialRegressor(RegressorMixin, OutcomeEstimator):
     True
     """
 
-    _model: _core.Regressor
-
-    def fit(self, X: Any, y: Any, groups: Any = None) -> "EvidentialRegressor":
-        """Learn from the views `X` and the measurements `y`, of which None and NaN mean unknown.
-
-        Samples that share a value of `groups`, such as a patient, never sit on both sides of an
-        inner fold. A Series is matched by index when `X` is a list or dict of data frames.
-        """
-        options = self._options()
-        samples = self._samples(X, training=True)
-        values = samples.numbers(required(y), "y")
-        samples.check_columns()
-        with self._run(training=True) as run:
-            units = samples.texts(groups, "groups")
-            self._adopt(_core.Regressor.train(samples.views, values, options, run, units))
-        return self
+    _kind = "regressor"
 
     def predict(self, X: Any) -> NDArray[np.float64]:
         """The value of each sample, from any subset of the views. NaN for a sample with none."""
-        return self._answers(self._samples(X))["value"]
+        return np.asarray(self._answers(self._samples(X))["value"])
 
     def predict_uncertainty(self, X: Any, coverage: float = DEFAULT_COVERAGE) -> pd.DataFrame:
         """The table that `manyview predict` writes, indexed by sample.
@@ -88,11 +70,7 @@ class EvidentialRegressor(RegressorMixin, OutcomeEstimator):
             is missing or distrusted), `conflict` (the views may be of two samples) and
             `trust_<view>`.
         """
-        if is_dask_frame(X):
-            return by_partition(partial(self.predict_uncertainty, coverage=coverage), X)
-        samples = self._samples(X)
-        names = ["value", "lower", "upper", "vacuity", "conflict"]
-        return self._table(samples, self._answers(samples, coverage), names)
+        return self._table(X, coverage=coverage)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R² on the samples that have a measurement and a view."""
@@ -103,8 +81,5 @@ class EvidentialRegressor(RegressorMixin, OutcomeEstimator):
             sample_weight = np.array(samples.numbers(sample_weight, "sample_weight"))[known]
         return float(r2_score(truth[known], predicted[known], sample_weight=sample_weight))
 
-    def _answers(
-        self, samples: Samples, coverage: float = DEFAULT_COVERAGE
-    ) -> dict[str, NDArray[Any]]:
-        with self._run() as run:
-            return self._model.predict(samples.views, _parameters.predict_options(coverage), run)
+    def _outcomes(self, samples: Samples, y: Any) -> dict[str, Any]:
+        return {"task": "regress", "values": samples.numbers(y, "y")}

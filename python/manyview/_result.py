@@ -1,9 +1,14 @@
-"""What `evaluate` and `explain` return."""
+"""The core's results as data frames, and as a page."""
 
 import html
+from collections.abc import Mapping
+from itertools import compress
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+import pandas as pd
 from sklearn.utils import Bunch
 
 from manyview import _core
@@ -26,3 +31,23 @@ class Result(Bunch):
         # In a frame of its own, or the page's styles would change the notebook's.
         style = "width: 100%; height: 720px; border: 0"
         return f'<iframe sandbox style="{style}" srcdoc="{html.escape(self.html)}"></iframe>'
+
+
+def to_frame(table: _core.Result, index: pd.Index, classes: Mapping[str, Any] = {}) -> pd.DataFrame:
+    """`classes` has the caller's own value for each class, by its text."""
+
+    def convert(cells: Any) -> Any:
+        levels = [classes.get(level, level) for level in getattr(cells, "levels", ())]
+        match cells:
+            case _core.Categories():
+                return pd.Categorical.from_codes(cells.codes, pd.Index(levels))
+            case _core.Sets():
+                rows = zip(*[iter(cells.members)] * len(levels))
+                return np.fromiter((tuple(compress(levels, row)) for row in rows), object)
+            case _core.Samples():
+                return np.fromiter((None if row < 0 else index[row] for row in cells.rows), object)
+            case list():
+                return [None if cell == "" else cell for cell in cells]
+        return cells
+
+    return pd.DataFrame({name: convert(table[name]) for name in table.names}, index)

@@ -50,10 +50,16 @@ class Samples:
         """Optional labels or groups, as the core takes them."""
         return [] if values is None else to_texts(self.align(values, what))
 
-    def check_columns(self, labels: Sequence[str] = ()) -> None:
-        """Warn of columns that may be no measurement, such as a copy of the labels."""
-        with running(1, verbose=False, training=True) as run:
-            _core.check_columns(self.views, labels, run)
+    def cohort(self, **known: Any) -> _core.Cohort:
+        """These views, with the lists of `SampleInfo` that are `known`. Runs every check."""
+        is_named = not known.get("is_new") or known.get("batches")  # in a message
+        if is_named and not isinstance(self.index, pd.RangeIndex):
+            known.setdefault("ids", to_texts(self.index.to_flat_index().to_numpy()))
+        info = _core.SampleInfo()
+        for name, value in known.items():
+            setattr(info, name, value)
+        with running(1, verbose=False, training=False) as run:
+            return _core.Cohort(self.views, info, run)
 
     def numbers(self, values: Any, what: str) -> list[float]:
         """Optional weights or measurements, as the core takes them. A missing one is NaN."""
@@ -92,12 +98,6 @@ class Samples:
         rows = _join_rows(parts, view_count=1)[1]
         by_id = pd.Series(values.astype(object).array.take(rows, allow_fill=True), ids, object)
         return by_id.reindex(self.index).to_numpy()
-
-
-def required(y: Any) -> Any:
-    if y is None:
-        raise ValueError("fit requires y to be passed, but the target y is None")
-    return y
 
 
 def _to_column(values: Any) -> NDArray[Any]:

@@ -6,21 +6,17 @@ from typing import Any
 
 from joblib import Parallel, delayed
 
-from manyview import _core
-
-Job = Callable[[Any, Any, int], _core.JobResult]
-
 
 class Spread:
-    """The core's `FetchJob`. Its first call starts all the jobs."""
+    """The core's `fetch_job`. Its first call starts all the jobs."""
 
-    def __init__(self, job: Job, X: Any, y: Any, n_jobs: int | None) -> None:
-        self._task = lambda number: delayed(job)(X, y, number)
+    def __init__(self, job: Callable[[Any, int], bytes], X: Any, n_jobs: int | None) -> None:
+        self._task = lambda number: delayed(job)(X, number)
         self._n_jobs = n_jobs
-        self._results: Generator[_core.JobResult, None, None] | None = None
+        self._results: Generator[bytes, None, None] | None = None
         self._taken = 0
 
-    def __call__(self, job: int, jobs: int) -> _core.JobResult:
+    def __call__(self, job: int, jobs: int) -> bytes:
         if self._results is None:
             parallel = Parallel(self._n_jobs, return_as="generator", batch_size=1)
             self._results = parallel(map(self._task, range(jobs)))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,8 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from manyview import _core
-from manyview._dask import by_partition, is_dask_frame
-from manyview._outcomes import OutcomeEstimator
-from manyview._samples import Samples, required
-from manyview._text import to_text
+from manyview._samples import Samples
+from manyview._supervised import SupervisedEstimator
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,15 +25,18 @@ class SurvivalCurve:
         return np.append(start, self.y)[np.searchsorted(self.x, time, side="right")]
 
 
-class EvidentialSurvival(OutcomeEstimator):
+class EvidentialSurvival(SupervisedEstimator):
     """Predicts the time to an event from several views, with a survival curve for each sample.
 
     It follows scikit-survival's conventions without needing it. `X` is as for
     `EvidentialClassifier`: NaN is a missing value, and any sample may lack any view.
 
+    `y` is a structured array or a data frame of two columns: whether the event happened, and the
+    time of the event or of the last visit.
+
     Parameters
     ----------
-    views, panel, random_state, n_jobs, verbose
+    views, panel, experts, random_state, n_jobs, verbose
         As for `EvidentialClassifier`.
     epochs, batch_size, learning_rate, hidden : optional
         The same, for the networks that cohorts of more than 2,500 samples get.
@@ -66,31 +66,15 @@ class EvidentialSurvival(OutcomeEstimator):
     True
     """
 
-    _model: _core.SurvivalModel
-
-    def fit(self, X: Any, y: Any, groups: Any = None) -> "EvidentialSurvival":
-        """Learn from the views `X` and the right-censored follow-up `y`.
-
-        `y` is a structured array or a data frame of two columns: whether the event happened, and
-        the time of the event or of the last visit. A frame is matched by index when `X` is a list
-        or dict of data frames. `groups` is as for `EvidentialClassifier`.
-        """
-        options = self._options()
-        samples = self._samples(X, training=True)
-        known = follow_ups(samples, required(y))
-        samples.check_columns()
-        with self._run(training=True) as run:
-            units = samples.texts(groups, "groups")
-            self._adopt(_core.SurvivalModel.train(samples.views, known, options, run, units))
-        return self
+    _kind = "survival"
 
     @property
     def unique_times_(self) -> NDArray[np.float64]:
-        return np.array(self._model.times)
+        return np.array(self._model.times())
 
     def predict(self, X: Any) -> NDArray[np.float64]:
         """The log of each sample's hazard ratio: higher is sooner. NaN for one with no view."""
-        return self._answers(self._samples(X))["risk"]
+        return np.asarray(self._answers(self._samples(X))["risk"])
 
     def predict_survival_function(self, X: Any, return_array: bool = False) -> NDArray[Any]:
         """Each sample's chance of no event over time.
@@ -121,37 +105,30 @@ class EvidentialSurvival(OutcomeEstimator):
             of the model that is missing or distrusted), `conflict` (the views may be of two
             samples), `s_<time>` and `trust_<view>`.
         """
-        if is_dask_frame(X):
-            return by_partition(partial(self.predict_uncertainty, times=times), X)
         at = np.array(times, dtype=float, ndmin=1)
         if not np.all(at >= 0):
             raise ValueError(f"times must be numbers from 0, not {times!r}")
-        samples = self._samples(X)
-        answers = self._answers(samples)
-        chances = self._model.survival(answers["risk"], at)
-        curves = {f"s_{to_text(time)}": column for time, column in zip(at, chances.T)}
-        names = ["risk", "median_time", "vacuity", "conflict", *curves]
-        return self._table(samples, answers | curves, names)
+        return self._table(X, times=at if len(at) else None)
 
     def score(self, X: Any, y: Any) -> float:
         """Harrell's concordance on the samples that have a follow-up and a view."""
         samples = self._samples(X)
-        return _core.concordance(follow_ups(samples, y), self._answers(samples)["risk"].tolist())
-
-    def _answers(self, samples: Samples) -> dict[str, NDArray[Any]]:
-        with self._run() as run:
-            return self._model.predict(samples.views, run)
-
-
-def follow_ups(samples: Samples, y: Any) -> list[_core.FollowUp]:
-    """The status comes first, as in scikit-survival, unless only the other has two values."""
-    if isinstance(y, pd.DataFrame):
-        columns = [column for _, column in y.items()]
-    else:
-        columns = [y[name] for name in getattr(getattr(y, "dtype", None), "names", None) or ()]
-    if len(columns) != 2:
-        raise ValueError(
-            "y must be a data frame or a structured array of two columns, the event and the time"
+        known = self._outcomes(samples, y)
+        return _core.concordance(
+            self._answers(samples)["risk"].tolist(), known["values"], known["statuses"]
         )
-    event, time = sorted(columns, key=lambda column: pd.Series(column).nunique() > 2)
-    return _core.follow_ups(samples.numbers(time, "the time"), samples.texts(event, "the event"))
+
+    def _outcomes(self, samples: Samples, y: Any) -> dict[str, Any]:
+        """The status comes first, as in scikit-survival, unless only the other has two values."""
+        if isinstance(y, pd.DataFrame):
+            columns = [column for _, column in y.items()]
+        else:
+            columns = [y[name] for name in getattr(getattr(y, "dtype", None), "names", None) or ()]
+        if len(columns) != 2:
+            raise ValueError(
+                "y must be a data frame or a structured array of two columns, "
+                "the event and the time"
+            )
+        event, time = sorted(columns, key=lambda column: pd.Series(column).nunique() > 2)
+        times, statuses = samples.numbers(time, "the time"), samples.texts(event, "the event")
+        return {"task": "survival", "values": times, "statuses": statuses}

@@ -91,19 +91,18 @@ def _from_frame(name: str, frame: pd.DataFrame, model: Sequence[_core.ViewSchema
     levels: list[list[str]] = [[] for _ in names]
     numbers = frame.copy(deep=False)
     header = names if any(names) else []
-    known = set(_core.categorical_columns(model, name, header, len(names)))
-    least: list[float] = []
+    known = _core.known_columns(model, name, header, len(names)) if model else []
+    categorical = {position for position, one in enumerate(known) if one.is_categorical}
     for position, dtype in enumerate(frame.dtypes):
-        if position not in known and _is_plain_number(dtype):
+        if position not in categorical and _is_plain_number(dtype):
             continue
-        column = _without_extension(frame.iloc[:, position], exact=position in known)
-        if position in known and not _holds_rounded_numbers(column):
+        column = _without_extension(frame.iloc[:, position], exact=position in categorical)
+        if position in categorical and not _holds_rounded_numbers(column):
             values, levels[position] = _code_levels(column)
         elif _is_plain_number(column.dtype):
             values = column.to_numpy()
         else:
-            least = least or _core.least_values(model, name, header, len(names))
-            values, levels[position] = _encode(column, least[position])
+            values, levels[position] = _encode(column, known[position].least if known else np.nan)
         numbers.isetitem(position, values)
     columns = list(map(_core.Column, names, levels)) if any(names) or any(levels) else []
     return Table(name, _to_matrix(numbers), columns, frame.index)

@@ -1,44 +1,38 @@
 #include "manyview/clusterer.hpp"
 
-#include "cluster/markers.hpp"
+#include <cmath>
+
 #include "cluster/train.hpp"
-#include "dataset/matching.hpp"
 
 namespace manyview {
 
-Clusterer::Clusterer(std::shared_ptr<const cluster::Model> model)
-    : model_(std::move(model)), embedder_({model_, &model_->embedder}) {}
+Clusterer::Clusterer(const Model& model) : Model(model) {
+  if (fit<cluster::Model>() == nullptr) refuse_kind("the kind 'clusterer'");
+}
 
-Clusterer Clusterer::train(const Views& views, const ClustererOptions& options, const Run& run,
-                           Assignment* assignment, const SampleInfo& samples) {
-  cluster::Trained trained = cluster::train(views, options, run, samples);
+Clusterer Clusterer::train(const Cohort& cohort, const ClustererOptions& options, const Run& run,
+                           Assignment* assignment) {
+  cluster::Trained trained = cluster::train(cohort.views(), options, run, cohort.info());
   if (assignment != nullptr) *assignment = std::move(trained.assignment);
-  return Clusterer(std::make_shared<const cluster::Model>(std::move(trained.model)));
+  return Clusterer(Model(std::make_shared<const cluster::Model>(std::move(trained.model))));
 }
 
-std::vector<int> Clusterer::assign(const Views& views, const Run& run,
-                                   const SampleInfo& samples) const {
-  return model_->assign(views, samples, run).clusters;
+Assignment Clusterer::assign(const Cohort& cohort, const Run& run) const {
+  return fit<cluster::Model>()->assign(cohort.views(), cohort.info(), run);
 }
 
-Assignment Clusterer::assign_with_confidence(const Views& views, const Run& run,
-                                             const SampleInfo& samples) const {
-  return model_->assign(views, samples, run);
-}
+std::size_t Clusterer::clusters() const { return fit<cluster::Model>()->clusters(); }
 
-std::size_t Clusterer::clusters() const { return model_->clusters(); }
-const Embedder& Clusterer::embedder() const { return embedder_; }
 const std::vector<ClusterCountScore>& Clusterer::count_scores() const {
-  return model_->count_scores;
+  return fit<cluster::Model>()->count_scores;
 }
 
-Explanation explain(const Clusterer& clusterer, const Views& views, const ExplainOptions& options,
-                    const Run& run, const SampleInfo& samples) {
-  const cluster::Model& model = *clusterer.model_;
-  const dataset::CheckedTables tables = dataset::match(model.embedder.schema, views, run);
-  const cmib::Inputs inputs = cmib::inputs_of(model.embedder, tables, samples, run);
-  return cluster::Markers(model, tables, inputs, model.assign(inputs, run).clusters, run)
-      .explanation(options);
+Result to_result(const Assignment& assignment) {
+  Result table{assignment.clusters.size(), {{"cluster", assignment.clusters}}};
+  table.add("confidence", [&](std::size_t row) {
+    return assignment.clusters[row] == Clusterer::unassigned ? NAN : assignment.confidence[row];
+  });
+  return table;
 }
 
 }  // namespace manyview

@@ -1,33 +1,53 @@
 #include "manyview/embedder.hpp"
 
+#include "cluster/model.hpp"
 #include "cmib/encoder.hpp"
 #include "cmib/train.hpp"
 #include "linalg/points.hpp"
 
 namespace manyview {
+namespace {
 
-Embedder Embedder::train(const Views& views, const EmbedderOptions& options, const Run& run,
-                         Matrix* shared, const SampleInfo& samples) {
-  cmib::Trained trained = cmib::train(cmib::prepare(views), options, run, samples);
-  cmib::report_inputs(trained, samples, run);
+Matrix encode(const Embedder& embedder, cmib::Representation which, const Cohort& cohort,
+              const Run& run) {
+  const cmib::Model& model = *embedder.fit<cmib::Model>();
+  const cmib::Inputs inputs = cmib::inputs_of(model, cohort.views(), cohort.info(), run);
+  return linalg::to_matrix(cmib::encode(model, which, inputs, run));
+}
+
+}  // namespace
+
+Embedder::Embedder(const Model& model) : Model(model) {
+  if (const auto* clusterer = std::get_if<std::shared_ptr<const cluster::Model>>(&fit_))
+    fit_ = std::shared_ptr<const cmib::Model>(*clusterer, &(*clusterer)->embedder);
+  if (fit<cmib::Model>() == nullptr) refuse_kind("the kind 'embedder'");
+}
+
+Embedder Embedder::train(const Cohort& cohort, const EmbedderOptions& options, const Run& run,
+                         Matrix* shared) {
+  cmib::Trained trained = cmib::train(cmib::prepare(cohort.views()), options, run, cohort.info());
+  cmib::report_inputs(trained, cohort.info(), run);
   if (shared != nullptr) *shared = linalg::to_matrix(trained.shared);
-  return Embedder(std::make_shared<const cmib::Model>(std::move(trained.model)));
+  return Embedder(Model(std::make_shared<const cmib::Model>(std::move(trained.model))));
 }
 
-Matrix Embedder::embed(const Views& views, const Run& run, const SampleInfo& samples) const {
-  const cmib::Inputs inputs = cmib::inputs_of(*model_, views, samples, run);
-  return linalg::to_matrix(cmib::encode(*model_, cmib::Representation::bottleneck, inputs, run));
+Matrix Embedder::embed(const Cohort& cohort, const Run& run) const {
+  return encode(*this, cmib::Representation::bottleneck, cohort, run);
 }
 
-Matrix Embedder::specific(const Views& views, const Run& run, const SampleInfo& samples) const {
-  const cmib::Inputs inputs = cmib::inputs_of(*model_, views, samples, run);
-  return linalg::to_matrix(cmib::encode(*model_, cmib::Representation::specific, inputs, run));
+Matrix Embedder::specific(const Cohort& cohort, const Run& run) const {
+  return encode(*this, cmib::Representation::specific, cohort, run);
 }
 
-const std::vector<ViewSchema>& Embedder::views() const { return model_->schema; }
-const std::vector<EmbeddedView>& Embedder::summary() const { return model_->summary; }
-const std::vector<std::string>& Embedder::batches() const { return model_->batches; }
-const EmbedderOptions& Embedder::options() const { return model_->options; }
-const std::vector<TrainingCurve>& Embedder::curves() const { return model_->curves; }
+const std::vector<EmbeddedView>& Embedder::summary() const { return fit<cmib::Model>()->summary; }
+const std::vector<std::string>& Embedder::batches() const { return fit<cmib::Model>()->batches; }
+const EmbedderOptions& Embedder::options() const { return fit<cmib::Model>()->options; }
+
+Result to_result(const Matrix& values, const std::string& prefix) {
+  Result table{values.rows()};
+  for (std::size_t j = 0; j < values.cols(); ++j)
+    table.add(prefix + std::to_string(j + 1), [&](std::size_t row) { return values.row(row)[j]; });
+  return table;
+}
 
 }  // namespace manyview

@@ -1,97 +1,52 @@
 #include "manyview/outcomes.hpp"
 
-#include "api/lone_row.hpp"
-#include "attribution/outcomes.hpp"
-#include "outcomes/inference.hpp"
-#include "outcomes/train.hpp"
+#include <cmath>
+
+#include "outcome/survival/baseline.hpp"
+#include "supervised/model.hpp"
 
 namespace manyview {
+namespace {
 
-const std::vector<ViewSchema>& OutcomeModel::views() const { return model_->ensemble.schema; }
-const OutcomeOptions& OutcomeModel::options() const { return model_->options; }
-const OutcomeSummary& OutcomeModel::summary() const { return model_->summary; }
-
-Regressor Regressor::train(const Views& views, std::span<const double> values,
-                           const OutcomeOptions& options, const Run& run, const Labels& groups) {
-  return Regressor(std::make_shared<const outcomes::Model>(
-      outcomes::train(views, values, options, run, groups)));
+const outcome::Baseline& baseline_of(const SurvivalModel& model) {
+  return dynamic_cast<const outcome::Baseline&>(*model.fit<supervised::Model>()->calibration);
 }
 
-Answers<Estimate> Regressor::predict(const Views& views, const PredictOptions& options,
-                                     const Run& run) const {
-  return outcomes::predict<Estimate>(*model_, views, options, run);
+}  // namespace
+
+Regressor Regressor::train(const Views& views, std::span<const double> values,
+                           const TrainOptions& options, const Run& run, const Labels& groups) {
+  const SampleInfo info{
+      .task = "regress", .values = {values.begin(), values.end()}, .groups = groups};
+  return Regressor(SupervisedModel::train({views, info, run}, options, run));
 }
 
 SurvivalModel SurvivalModel::train(const Views& views, std::span<const FollowUp> follow_ups,
-                                   const OutcomeOptions& options, const Run& run,
+                                   const TrainOptions& options, const Run& run,
                                    const Labels& groups) {
-  return SurvivalModel(std::make_shared<const outcomes::Model>(
-      outcomes::train(views, follow_ups, options, run, groups)));
-}
-
-Answers<Prognosis> SurvivalModel::predict(const Views& views, const Run& run) const {
-  return outcomes::predict<Prognosis>(*model_, views, {}, run);
+  SampleInfo info{.task = "survival", .groups = groups};
+  for (const auto [time, event] : follow_ups) {
+    info.values.push_back(time);
+    info.statuses.emplace_back(event ? "1" : "0");
+  }
+  return SurvivalModel(SupervisedModel::train({views, info, run}, options, run));
 }
 
 double SurvivalModel::survival(double risk, double time) const {
-  return std::get<outcomes::Baseline>(model_->scale).survival(risk, time);
+  return baseline_of(*this).survival(risk, time);
 }
 
-std::span<const double> SurvivalModel::times() const {
-  return std::get<outcomes::Baseline>(model_->scale).hazard.times;
+std::span<const double> SurvivalModel::times() const { return baseline_of(*this).hazard.times; }
+
+double concordance(std::span<const double> risks, std::span<const double> times,
+                   const Labels& statuses) {
+  dataset::require_one_a_row(times.size(), risks.size(), "times");
+  const std::vector<FollowUp> follow_ups = dataset::to_follow_ups(times, statuses, {}, {});
+  Rows known = row_range(0, risks.size());
+  std::erase_if(known,
+                [&](std::size_t row) { return std::isnan(follow_ups[row].time + risks[row]); });
+  return metrics::harrell_concordance(items_at<FollowUp>(follow_ups, known), items_at(risks, known))
+      .value.value_or(NAN);
 }
-
-Explanation explain(const OutcomeModel& model, const Views& views, const ExplainOptions& options,
-                    const Run& run) {
-  return attribution::explain(*model.model_, views, options, run);
-}
-
-/// What an `OutcomePredictor` holds.
-class outcomes::Row {
- public:
-  template <class Answer>
-  Row(const OutcomeModel& model, const PredictOptions& options,
-      std::type_identity<Answer> /*which*/)
-      : model_(model.model_),
-        inference_(std::in_place_type<Inference<Answer>>, *model_, options, 1),
-        row_(model_->ensemble.schema) {}
-
-  template <class Answer>
-  Answer answer(std::span<const std::span<const float>> rows) {
-    return row_.answer(rows, std::get<Inference<Answer>>(inference_));
-  }
-
- private:
-  std::shared_ptr<const outcomes::Model> model_;
-  std::variant<Inference<Estimate>, Inference<Prognosis>> inference_;
-  LoneRow row_;
-};
-
-template <class Answer>
-OutcomePredictor<Answer>::OutcomePredictor(const Regressor& model, const PredictOptions& options)
-  requires std::same_as<Answer, Estimate>
-    : row_(std::make_unique<outcomes::Row>(model, options, std::type_identity<Answer>())) {}
-
-template <class Answer>
-OutcomePredictor<Answer>::OutcomePredictor(const SurvivalModel& model)
-  requires std::same_as<Answer, Prognosis>
-    : row_(std::make_unique<outcomes::Row>(model, PredictOptions(), std::type_identity<Answer>())) {
-}
-
-template <class Answer>
-OutcomePredictor<Answer>::OutcomePredictor(OutcomePredictor&&) noexcept = default;
-template <class Answer>
-OutcomePredictor<Answer>& OutcomePredictor<Answer>::operator=(OutcomePredictor&&) noexcept =
-    default;
-template <class Answer>
-OutcomePredictor<Answer>::~OutcomePredictor() = default;
-
-template <class Answer>
-Answer OutcomePredictor<Answer>::predict(std::span<const std::span<const float>> rows) {
-  return row_->answer<Answer>(rows);
-}
-
-template class OutcomePredictor<Estimate>;
-template class OutcomePredictor<Prognosis>;
 
 }  // namespace manyview

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "attribution/markers.hpp"
 #include "fusion/pooling.hpp"
+#include "smdc/evidence.hpp"
 
 namespace manyview::attribution {
 namespace {
@@ -21,23 +23,24 @@ struct Trace {
 
 class Integration {
  public:
-  Integration(const Fusion& fusion, const experts::Input& input, ConstBlock contrasts)
-      : fusion_(fusion), input_(input), contrasts_(contrasts) {
-    for (const experts::Expert& expert : fusion.ensemble.experts) {
+  Integration(const supervised::Model& model, const fusion::Evaluator& evaluator,
+              const experts::Input& input, ConstBlock contrasts)
+      : model_(model), evaluator_(evaluator), input_(input), contrasts_(contrasts) {
+    for (const experts::Expert& expert : model_.ensemble.experts) {
       traces_.push_back(trace(expert));
     }
-    if (fusion.link == nullptr) sum_evidence();
+    if (link_ == nullptr) sum_evidence();
   }
 
   void write(Attribution out) const {
     for (const Trace& trace : traces_) {
-      Buffer gradient = fusion_.link != nullptr ? pooled_gradient(trace) : summed_gradient(trace);
+      Buffer gradient = link_ != nullptr ? pooled_gradient(trace) : summed_gradient(trace);
       const float share = trace.expert.member_share();
       for (std::size_t m = 0; m < trace.paths.size(); ++m) {
         features::Batch contributions = trace.inputs[m];
         trace.paths[m]->attribute(gradient, contributions);
         const features::Features& features = trace.expert.members[m].features;
-        if (fusion_.ensemble.reads_embedding(trace.expert)) {
+        if (model_.ensemble.reads_embedding(trace.expert)) {
           for (std::size_t i = 0; i < contributions.rows; ++i)
             out.contributions[i][starts_.back()] +=
                 share * kernels::sum(contributions.block().row(i));
@@ -50,7 +53,7 @@ class Integration {
   }
 
  private:
-  [[nodiscard]] std::size_t outputs() const { return fusion_.outputs; }
+  [[nodiscard]] std::size_t outputs() const { return model_.calibration->outputs(); }
   [[nodiscard]] std::size_t points() const { return input_.rows.size() * Path::steps; }
 
   [[nodiscard]] Trace trace(const experts::Expert& expert) const {
@@ -58,10 +61,10 @@ class Integration {
     for (std::size_t i = 0; i < input_.rows.size(); ++i) {
       trace.trust.push_back(expert.trust(input_.view_trust[i]));
     }
-    const bool embeds = fusion_.ensemble.reads_embedding(expert);
+    const bool embeds = model_.ensemble.reads_embedding(expert);
     if (embeds && std::ranges::max(trace.trust) == 0) return trace;  // no Z was made
     for (const experts::Member& member : expert.members) {
-      member.read(embeds ? fusion_.evaluator.embedded(input_.rows.size()) : input_,
+      member.read(embeds ? evaluator_.embedded(input_.rows.size()) : input_,
                   trace.inputs.emplace_back());
       const ConstBlock own =
           trace.paths.emplace_back(member.estimator->path(trace.inputs.back()))->outputs();
@@ -80,7 +83,7 @@ class Integration {
     total_evidence_ = Buffer(points(), outputs());
     Buffer evidence(points(), outputs());
     for (const Trace& trace : traces_) {
-      kernels::apply(fusion_.evidence_function, trace.outputs, evidence);
+      kernels::apply(smdc::evidence_function(*model_.options.activation), trace.outputs, evidence);
       for (std::size_t point = 0; point < points(); ++point) {
         kernels::add_scaled(total_evidence_.row(point), trace.trust[point / Path::steps],
                             evidence.row(point));
@@ -92,7 +95,8 @@ class Integration {
   // cancels.
   [[nodiscard]] Buffer summed_gradient(const Trace& trace) const {
     Buffer evidence(points(), outputs()), gradient(points(), outputs());
-    kernels::apply(fusion_.evidence_function, trace.outputs, evidence, gradient);
+    kernels::apply(smdc::evidence_function(*model_.options.activation), trace.outputs, evidence,
+                   gradient);
     for (std::size_t point = 0; point < points(); ++point) {
       for (std::size_t k = 0; k < outputs(); ++k) {
         gradient[point][k] *=
@@ -106,14 +110,14 @@ class Integration {
   [[nodiscard]] Buffer pooled_gradient(const Trace& trace) const {
     Buffer gradient(points(), outputs());
     for (std::size_t i = 0; i < input_.rows.size(); ++i) {
-      manyview::fusion::Pool pool({}, fusion_.ensemble.compensation);
+      fusion::Pool pool({}, model_.ensemble.compensation);
       for (const Trace& each : traces_) pool.add(each.expert.weight, each.trust[i], {});
       const float slope = pool.by_opinion(trace.expert.weight, trace.trust[i]);
       for (std::size_t point = i * Path::steps; point < (i + 1) * Path::steps; ++point) {
         for (std::size_t k = 0; k < outputs(); ++k) gradient[point][k] = slope * contrast(point, k);
       }
     }
-    fusion_.link->to_output_gradient(trace.expert.form(), trace.outputs, gradient);
+    link_->to_output_gradient(trace.expert.form(), trace.outputs, gradient);
     return gradient;
   }
 
@@ -142,7 +146,7 @@ class Integration {
                      Block out) const {
     std::size_t at = 0;
     for (const auto& [view, scaler] : features.parts) {
-      const std::vector<Column>& columns = fusion_.ensemble.schema[view].columns;
+      const std::vector<Column>& columns = model_.ensemble.schema[view].columns;
       for (std::size_t own = 0; own < scaler.outputs(); ++own, ++at) {
         const std::size_t column = scaler.column_of(own);
         if (scaler.scale() == features::Scale::bins) continue;
@@ -157,29 +161,25 @@ class Integration {
     }
   }
 
-  const Fusion& fusion_;
+  const supervised::Model& model_;
+  const experts::Link* link_ = model_.calibration->link();
+  const fusion::Evaluator& evaluator_;
   const experts::Input& input_;
   ConstBlock contrasts_;
-  std::vector<std::size_t> starts_ = view_starts(fusion_.ensemble.schema);
+  std::vector<std::size_t> starts_ = view_starts(model_.ensemble.schema);
   std::vector<Trace> traces_;
   Buffer total_evidence_;  // only for the paper's fusion
 };
 
 }  // namespace
 
-std::vector<std::size_t> view_starts(const dataset::Schema& schema) {
-  std::vector<std::size_t> starts{0};
-  for (const ViewSchema& view : schema) starts.push_back(starts.back() + view.width);
-  return starts;
-}
-
-void integrate_gradients(const Fusion& fusion, const experts::Input& input, ConstBlock contrasts,
-                         Attribution out) {
+void integrate_gradients(const supervised::Model& model, const fusion::Evaluator& evaluator,
+                         const experts::Input& input, ConstBlock contrasts, Attribution out) {
   for (std::size_t i = 0; i < input.rows.size(); ++i) {
     std::ranges::fill(out.contributions.row(i), 0.0F);
     std::ranges::fill(out.z_scores.row(i), NAN);
   }
-  Integration(fusion, input, contrasts).write(out);
+  Integration(model, evaluator, input, contrasts).write(out);
 }
 
 }  // namespace manyview::attribution

@@ -3,8 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "fusion/evaluator.hpp"
-#include "kernels/elementwise.hpp"
+#include "supervised/model.hpp"
 
 namespace manyview::attribution {
 
@@ -15,25 +14,13 @@ struct Attribution {
   Block z_scores;  ///< NaN where there is none.
 };
 
-/// Where each view starts among the views' columns side by side, and then where the last ends.
-[[nodiscard]] std::vector<std::size_t> view_starts(const dataset::Schema& schema);
-
-/// How a model turns its experts' outputs into the number that is explained.
-struct Fusion {
-  const fusion::Ensemble& ensemble;
-  const fusion::Evaluator& evaluator;  ///< Has just read the rows.
-  std::size_t outputs;
-  /// For a pool, whose opinions are explained. Null for the paper's sum, whose ln p is.
-  const experts::Link* link;
-  kernels::Function evidence_function{};  ///< Of the paper's sum.
-};
-
 /// Integrated gradients (Sundararajan, Taly and Yan, ICML 2017) of a weighted sum of the fused
-/// outputs. `contrasts` has those weights, a row for each of the input's.
+/// outputs: the pooled opinion, or ln p for the paper's sum. `contrasts` has those weights, a row
+/// for each of the input's, which `evaluator` has just read.
 ///
 /// The path runs straight from 0, the training mean, to the row's scaled inputs. Each view keeps
 /// the trust that it has in the row itself.
-void integrate_gradients(const Fusion& fusion, const experts::Input& input, ConstBlock contrasts,
-                         Attribution out);
+void integrate_gradients(const supervised::Model& model, const fusion::Evaluator& evaluator,
+                         const experts::Input& input, ConstBlock contrasts, Attribution out);
 
 }  // namespace manyview::attribution

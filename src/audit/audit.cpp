@@ -89,8 +89,9 @@ std::vector<AuditFinding> in_order(const std::vector<AuditFinding>& findings) {
 
 }  // namespace
 
-Audit audit(const Views& views, const AuditInfo& info, const AuditOptions& options,
-            const Run& run) {
+Audit audit(const Cohort& given, const AuditOptions& options, const Run& run) {
+  const Views& views = given.views();
+  const SampleInfo& info = given.info();
   const ProjectedCohort cohort(views, info, options, run);
   Audit result{.samples = std::vector<SampleAudit>(cohort.rows()), .overlap = overlap_of(cohort)};
   for (std::size_t v = 0; v < views.size(); ++v)

@@ -8,7 +8,7 @@
 
 namespace manyview::auditing {
 
-ProjectedCohort::ProjectedCohort(const Views& views, const AuditInfo& known,
+ProjectedCohort::ProjectedCohort(const Views& views, const SampleInfo& known,
                                  const AuditOptions& options, const Run& how)
     : info(known),
       run(how),

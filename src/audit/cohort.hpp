@@ -20,7 +20,7 @@ struct Components : features::Projected {
 
 /// What is audited: the views with their principal components, and what is known of the samples.
 struct ProjectedCohort {
-  ProjectedCohort(const Views& views, const AuditInfo& known, const AuditOptions& options,
+  ProjectedCohort(const Views& views, const SampleInfo& known, const AuditOptions& options,
                   const Run& how);
 
   [[nodiscard]] std::size_t rows() const { return data.tables.front().present.size(); }
@@ -34,7 +34,7 @@ struct ProjectedCohort {
   /// In parallel, as one stage of the progress.
   void for_each_view(const char* stage, const std::function<void(std::size_t view)>& work) const;
 
-  const AuditInfo& info;
+  const SampleInfo& info;
   const Run& run;
   dataset::TrainingData data;
   std::vector<Components> components;

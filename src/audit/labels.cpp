@@ -1,9 +1,7 @@
-#include <algorithm>
 
 #include "audit/cohort.hpp"
 #include "base/messages.hpp"
-#include "base/without_messages.hpp"
-#include "classify/train.hpp"
+#include "supervised/train.hpp"
 
 namespace manyview::auditing {
 
@@ -14,16 +12,17 @@ void check_labels(const Views& views, const ProjectedCohort& cohort, Audit& audi
   constexpr double sharpening = 1.5;
   const Labels& labels = cohort.info.labels;
   const Run quiet = without_messages(cohort.run);
-  classify::HeldOutProbabilities held_out;
+  outcome::HeldOutAnswers held_out;
   try {
-    held_out = classify::predict_held_out(
-        classify::pose_problem(views, labels, cohort.info.groups, {.seed = cohort.seed}, quiet),
-        quiet);
+    const SampleInfo info{.task = "classify", .labels = labels, .groups = cohort.info.groups};
+    held_out =
+        supervised::Training(views, info, {.seed = cohort.seed}, quiet).answer_all_rows(quiet);
   } catch (const InputError& error) {
     audit.unchecked.push_back(fmt::format("Wrong labels: {}.", error.what()));
     return;
   }
-  const auto& [classes, rows, probabilities] = held_out;
+  const Rows& rows = held_out.rows;
+  const Labels& classes = held_out.predictions.classes();
   if (rows.empty()) {
     audit.unchecked.emplace_back(
         "Wrong labels: the views do not predict them clearly better than chance.");
@@ -31,14 +30,15 @@ void check_labels(const Views& views, const ProjectedCohort& cohort, Audit& audi
   }
   std::vector<double> log_odds;
   for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Prediction answer = held_out.predictions[i];
     double given = 1e-12, others = 1e-12;
     for (std::size_t k = 0; k < classes.size(); ++k)
-      (classes[k] == labels[rows[i]] ? given : others) += std::pow(probabilities[i][k], sharpening);
+      (classes[k] == labels[rows[i]] ? given : others) +=
+          std::pow(answer.probabilities[k], sharpening);
     SampleAudit& sample = audit.samples[rows[i]];
     log_odds.push_back(std::log(others / given / static_cast<double>(classes.size() - 1) *
                                 (1 - 0.8 * sample.mismatch)));
-    sample.likely_label =
-        classes[std::ranges::max_element(probabilities.row(i)) - probabilities.row(i).begin()];
+    sample.likely_label = classes[*answer.label];
   }
   const double prior = logit(fit_prevalence(log_odds));
   for (std::size_t i = 0; i < rows.size(); ++i)

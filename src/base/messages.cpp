@@ -13,4 +13,23 @@ std::string quoted_list(std::span<const std::string> names, std::size_t most) {
   return text;
 }
 
+std::string option_list(std::span<const std::string> texts) {
+  std::string list;
+  for (const std::string& text : texts) {
+    if (&text != texts.data()) list += ',';
+    for (const char c : text) list += c == ',' ? "\\," : std::string(1, c);
+  }
+  return list;
+}
+
+std::string to_message(const Diagnostic& diagnostic, Remedies remedies) {
+  std::string remedy = remedies != nullptr ? remedies(diagnostic) : "";
+  if (remedy.empty()) remedy = diagnostic.remedy;
+  return remedy.empty() ? diagnostic.text : diagnostic.text + "; " + remedy;
+}
+
+void tell(const Run& run, Severity severity, const Diagnostic& diagnostic) {
+  if (run.on_message) run.on_message(severity, to_message(diagnostic, run.remedies));
+}
+
 }  // namespace manyview

@@ -110,4 +110,19 @@ void ThreadPool::record_failure() {
   if (monitor_ != nullptr) monitor_->stop();
 }
 
+void parallel_for(const Run& run, std::string stage, std::size_t count,
+                  const std::function<void(std::size_t)>& task) {
+  parallel_chunks(run, std::move(stage), count, 1, [&](std::size_t i, std::size_t) { task(i); });
+}
+
+void parallel_chunks(const Run& run, std::string stage, std::size_t count, std::size_t chunk,
+                     const std::function<void(std::size_t, std::size_t)>& task) {
+  Monitor monitor(run, std::move(stage), static_cast<double>(count));
+  ThreadPool workers(std::min(thread_count(run), (count + chunk - 1) / chunk), &monitor);
+  workers.run_chunks(count, chunk, [&](std::size_t begin, std::size_t end, std::size_t) {
+    task(begin, end);
+    monitor.advance(static_cast<double>(end - begin));
+  });
+}
+
 }  // namespace manyview

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <functional>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -73,5 +75,13 @@ class ThreadPool {
   std::exception_ptr failure_;
   std::vector<std::thread> helpers_;
 };
+
+/// Calls `task(index)` for each index below `count` on the run's threads, as one stage of progress.
+void parallel_for(const Run& run, std::string stage, std::size_t count,
+                  const std::function<void(std::size_t)>& task);
+
+/// The same with `task(begin, end)`, for consecutive ranges of at most `chunk` indices.
+void parallel_chunks(const Run& run, std::string stage, std::size_t count, std::size_t chunk,
+                     const std::function<void(std::size_t, std::size_t)>& task);
 
 }  // namespace manyview

@@ -7,6 +7,7 @@
 
 #include "base/messages.hpp"
 #include "base/rows.hpp"
+#include "base/thread_pool.hpp"
 #include "cluster/cluster_count.hpp"
 #include "cmib/encoder.hpp"
 #include "kernels/elementwise.hpp"
@@ -19,6 +20,7 @@ namespace {
 
 constexpr std::size_t restarts = 30;
 constexpr std::size_t most_automatic = 100;
+constexpr std::size_t most_scored_points = 2000;
 constexpr std::size_t least_rows_per_cluster = 8;  // of an automatic choice
 
 std::size_t distinct_rows(ConstBlock z, std::size_t enough) {
@@ -39,7 +41,17 @@ void require_distinct_rows(std::size_t clusters, std::size_t distinct) {
 std::vector<ClusterCountScore> Centres::score_counts(ConstBlock z, Random random, const Run& run) {
   const std::size_t most =
       std::clamp<std::size_t>(z.rows / least_rows_per_cluster, 2, most_automatic);
-  return cluster::score_counts(z, distinct_rows(z, most), random, run);
+  const Buffer sample =
+      linalg::copy_rows(z, sample_rows(row_range(0, z.rows), most_scored_points, random));
+  const Buffer distances = distances_between(sample);
+  std::vector<ClusterCountScore> scores;
+  for (const std::size_t k : counts_to_try(distinct_rows(z, most))) scores.push_back({k});
+  parallel_for(run, "choosing the number of clusters", scores.size(), [&](std::size_t i) {
+    const std::size_t k = scores[i].clusters;
+    scores[i].score =
+        silhouette(distances, linalg::kmeans(sample, k, random, {.threads = 1}, 3).clusters, k);
+  });
+  return scores;
 }
 
 Centres Centres::fit(ConstBlock z, std::size_t count, Random random, const Run& run) {

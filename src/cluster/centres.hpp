@@ -14,7 +14,7 @@ struct Centres {
 
   [[nodiscard]] static Centres fit(ConstBlock z, std::size_t count, Random random, const Run& run);
 
-  /// The silhouette of each number of clusters that is worth trying.
+  /// The silhouette of k-means on a sample of Z, for each number of clusters that is worth trying.
   [[nodiscard]] static std::vector<ClusterCountScore> score_counts(ConstBlock z, Random random,
                                                                    const Run& run);
 

@@ -4,18 +4,9 @@
 #include <cmath>
 #include <limits>
 
-#include "base/rows.hpp"
-#include "base/thread_pool.hpp"
-#include "linalg/kmeans.hpp"
 #include "linalg/nearest.hpp"
-#include "linalg/points.hpp"
 
 namespace manyview::cluster {
-namespace {
-
-constexpr std::size_t most_scored_points = 2000;
-
-}  // namespace
 
 Buffer distances_between(ConstBlock points) {
   Buffer distances;
@@ -50,23 +41,6 @@ std::vector<std::size_t> counts_to_try(std::size_t most) {
   std::vector<std::size_t> counts;
   for (std::size_t k = 2; k <= most; k += k / 10 > 1 ? k / 10 : 1) counts.push_back(k);
   return counts;
-}
-
-std::vector<ClusterCountScore> score_counts(ConstBlock points, std::size_t most, Random random,
-                                            const Run& run) {
-  const Buffer sample =
-      linalg::copy_rows(points, sample_rows(row_range(0, points.rows), most_scored_points, random));
-  const Buffer distances = distances_between(sample);
-  std::vector<ClusterCountScore> scores;
-  for (const std::size_t k : counts_to_try(most)) scores.push_back({k});
-  Monitor monitor(run, "choosing the number of clusters", static_cast<double>(scores.size()));
-  ThreadPool(thread_count(run), &monitor).run(scores.size(), [&](std::size_t i, std::size_t) {
-    const std::size_t k = scores[i].clusters;
-    scores[i].score =
-        silhouette(distances, linalg::kmeans(sample, k, random, {.threads = 1}, 3).clusters, k);
-    monitor.advance(1);
-  });
-  return scores;
 }
 
 }  // namespace manyview::cluster

@@ -3,9 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "base/random.hpp"
 #include "kernels/block.hpp"
-#include "manyview/clusterer.hpp"
 
 namespace manyview::cluster {
 
@@ -16,9 +14,5 @@ namespace manyview::cluster {
 
 /// Numbers of clusters from 2 to `most`: each up to 20, and then in steps of a tenth.
 [[nodiscard]] std::vector<std::size_t> counts_to_try(std::size_t most);
-
-/// The silhouette of k-means on a sample of the points, for each of those numbers.
-[[nodiscard]] std::vector<ClusterCountScore> score_counts(ConstBlock points, std::size_t most,
-                                                          Random random, const Run& run);
 
 }  // namespace manyview::cluster

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <optional>
 
 #include "base/thread_pool.hpp"
@@ -38,7 +37,8 @@ void merge_by_centres(const MixedGraph& mixed, Partition& parts, std::size_t cou
       centres[part][j] += size / sizes[part] * (point[j] - centres[part][j]);
     }
   };
-  for (const int node : mixed.node_of_row) absorb(parts[node], mixed.node_points.row(node), 1);
+  for (const std::size_t node : mixed.node_of_row)
+    absorb(parts[node], mixed.node_points.row(node), 1);
   for (Rows left = row_range(0, sizes.size()); left.size() > count;) {
     const std::size_t smallest =
         std::ranges::min(left, {}, [&](std::size_t p) { return sizes[p]; });
@@ -63,8 +63,7 @@ Communities merged(const MixedGraph& mixed, Communities finer, std::size_t count
       merge_by_centres(mixed, finer.parts, count);
       break;
     }
-    Partition after(graph.nodes());
-    std::iota(after.begin(), after.end(), 0);
+    Partition after = singletons(graph.nodes());
     after[link->second] = after[link->first];
     renumber(after);
     for (int& part : finer.parts) part = after[part];
@@ -82,7 +81,7 @@ Communities with_count(const MixedGraph& mixed, std::size_t count, Random random
   double resolution = static_cast<double>(count) / 15;
   for (int step = 0; step < steps || !finer; ++step) {
     Partition parts = leiden(mixed.graph, resolution, random.fork(step));
-    if (resolution > finest) std::iota(parts.begin(), parts.end(), 0);
+    if (resolution > finest) parts = singletons(parts.size());
     const std::size_t found = part_count(parts);
     if (found < count) {
       too_low = resolution;
@@ -103,16 +102,13 @@ Communities best_of_restarts(const MixedGraph& mixed, Communities found, Random 
   constexpr std::size_t restarts = 8;
   const std::size_t count = part_count(found.parts);
   std::vector<Communities> tries(restarts + 1, found);
-  Monitor monitor(run, "clustering", restarts);
-  ThreadPool workers(std::min(thread_count(run), restarts), &monitor);
   // Some searches are a little finer and then merged, which reaches partitions that moves do not.
-  workers.run(restarts, [&](std::size_t restart, std::size_t) {
+  parallel_for(run, "clustering", restarts, [&](std::size_t restart) {
     const double resolution = found.resolution * std::pow(1.3, restart % 4);
     Partition parts = leiden(mixed.graph, resolution, random.fork(restart));
     if (part_count(parts) >= count) {
       tries[restart + 1] = merged(mixed, {std::move(parts), found.resolution}, count);
     }
-    monitor.advance(1);
   });
   return std::ranges::max(tries, {}, [&](const Communities& each) {
     return modularity(mixed.graph, each.parts, found.resolution);

@@ -16,50 +16,47 @@ namespace {
 constexpr std::size_t most_clusters = 150;
 constexpr std::size_t least_mean_size = 3;
 constexpr std::size_t most_compared = 2000;
-constexpr std::size_t rungs = 21;  // resolutions from 1/64 to 16, each √2 times the last
+constexpr std::size_t resolutions = 21;  // from 1/64 to 16, each √2 times the last
 constexpr std::size_t window = 5;
 
-std::vector<Communities> climb(const linalg::Graph& graph, Random random, const Run& run) {
-  std::vector<Communities> ladder(rungs);
-  Monitor monitor(run, "clustering at each resolution", rungs);
-  ThreadPool(std::min(thread_count(run), rungs), &monitor)
-      .run(rungs, [&](std::size_t i, std::size_t) {
-        const double resolution = std::exp2(static_cast<double>(i) / 2 - 6);
-        ladder[i] = {leiden(graph, resolution, random.fork(i)), resolution};
-        monitor.advance(1);
-      });
-  return ladder;
+std::vector<Communities> sweep_resolutions(const linalg::Graph& graph, Random random,
+                                           const Run& run) {
+  std::vector<Communities> sweep(resolutions);
+  parallel_for(run, "clustering at each resolution", resolutions, [&](std::size_t i) {
+    const double resolution = std::exp2(static_cast<double>(i) / 2 - 6);
+    sweep[i] = {leiden(graph, resolution, random.fork(i)), resolution};
+  });
+  return sweep;
 }
 
-// Those of the ladder, and between them others that are merged from the next finer one.
-std::vector<Communities> candidates_from(const std::vector<Communities>& ladder,
+// Those of the sweep, and between them others that are merged from the next finer one.
+std::vector<Communities> candidates_from(const std::vector<Communities>& sweep,
                                          const MixedGraph& mixed, std::size_t most) {
   std::vector<Communities> candidates;
   std::set<std::size_t> counts;
-  for (const Communities& rung : ladder) {
-    const std::size_t count = part_count(rung.parts);
+  for (const Communities& found : sweep) {
+    const std::size_t count = part_count(found.parts);
     if (count < 2 || count > most) continue;
     counts.insert(count);
-    candidates.push_back(rung);
+    candidates.push_back(found);
   }
-  Communities apart{Partition(mixed.graph.nodes()), ladder.back().resolution};
-  std::iota(apart.parts.begin(), apart.parts.end(), 0);
+  const Communities apart{singletons(mixed.graph.nodes()), sweep.back().resolution};
   for (const std::size_t count : counts_to_try(most)) {
     if (counts.contains(count)) continue;
     const auto finer = std::ranges::find_if(
-        ladder, [&](const Communities& rung) { return part_count(rung.parts) >= count; });
-    if (finer == ladder.end() && !candidates.empty()) break;
-    candidates.push_back(merged(mixed, finer == ladder.end() ? apart : *finer, count));
+        sweep, [&](const Communities& found) { return part_count(found.parts) >= count; });
+    if (finer == sweep.end() && !candidates.empty()) break;
+    candidates.push_back(merged(mixed, finer == sweep.end() ? apart : *finer, count));
   }
   return candidates;
 }
 
-// The best mean adjusted Rand index with a window of consecutive rungs.
-double persistence(const Partition& parts, const std::vector<Communities>& ladder) {
+// The best mean adjusted Rand index with a window of consecutive resolutions.
+double persistence(const Partition& parts, const std::vector<Communities>& sweep) {
   std::vector<double> agreements;
-  agreements.reserve(ladder.size());
-  for (const Communities& rung : ladder)
-    agreements.push_back(metrics::adjusted_rand(parts, rung.parts));
+  agreements.reserve(sweep.size());
+  for (const Communities& found : sweep)
+    agreements.push_back(metrics::adjusted_rand(parts, found.parts));
   double best = 0;
   for (auto first = agreements.begin(); first + window <= agreements.end(); ++first) {
     best = std::max(best, std::accumulate(first, first + window, 0.0) / window);
@@ -92,28 +89,25 @@ CountChoice choose_count(const MixedGraph& mixed, const Spaces& spaces, Random r
   const std::size_t rows = mixed.node_of_row.size();
   const std::size_t most = std::min(
       std::clamp<std::size_t>(rows / least_mean_size, 2, most_clusters), mixed.graph.nodes());
-  const std::vector<Communities> ladder = climb(mixed.graph, random, run);
-  std::vector<Communities> candidates = candidates_from(ladder, mixed, most);
+  const std::vector<Communities> sweep = sweep_resolutions(mixed.graph, random, run);
+  std::vector<Communities> candidates = candidates_from(sweep, mixed, most);
   if (candidates.empty()) return {{}, {Partition(mixed.graph.nodes())}};
 
-  Rows nodes = sample_rows(row_range(0, rows), most_compared, Random(0));
-  for (std::size_t& node : nodes) node = mixed.node_of_row[node];
+  const Rows nodes = items_at<std::size_t>(
+      mixed.node_of_row, sample_rows(row_range(0, rows), most_compared, Random(0)));
   const Buffer distances =
       spaces.distances(linalg::copy_rows(mixed.node_points, nodes), spaces.all().size());
   std::vector<double> scores(candidates.size());
   std::vector<double> persistences(candidates.size());
-  Monitor monitor(run, "choosing the number of clusters", static_cast<double>(scores.size()));
-  ThreadPool(thread_count(run), &monitor).run(scores.size(), [&](std::size_t i, std::size_t) {
+  parallel_for(run, "choosing the number of clusters", scores.size(), [&](std::size_t i) {
     const Partition& parts = candidates[i].parts;
     const std::size_t count = part_count(parts);
-    Partition sampled;
-    for (const std::size_t node : nodes) sampled.push_back(parts[node]);
-    persistences[i] = persistence(parts, ladder);
+    persistences[i] = persistence(parts, sweep);
     // A cut into k equal parts at random would also cover 1 / k of the graph.
     const double coverage =
         modularity(mixed.graph, parts, 0) * std::sqrt(1 - 1 / static_cast<double>(count));
-    scores[i] = silhouette(distances, sampled, count) * persistences[i] * coverage;
-    monitor.advance(1);
+    scores[i] =
+        silhouette(distances, items_at<int>(parts, nodes), count) * persistences[i] * coverage;
   });
 
   favour_few(candidates, persistences, scores);

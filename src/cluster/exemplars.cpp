@@ -12,7 +12,7 @@
 namespace manyview::cluster {
 namespace {
 
-using Lists = std::span<const NeighbourLists::List>;
+using Lists = std::span<const NeighbourList>;
 
 constexpr std::size_t most_points = 5000;
 constexpr std::size_t kept_whole = 50;
@@ -74,9 +74,8 @@ Exemplars Exemplars::choose(Spaces spaces, ConstBlock points, const Partition& c
     kept.insert(kept.end(), sample.begin(), sample.end());
   }
   Random(0).shuffle(kept);  // so that their order says nothing of the rows'
-  Exemplars exemplars{std::move(spaces), linalg::copy_rows(points, kept), {}, neighbours};
-  for (const std::size_t i : kept) exemplars.clusters.push_back(clusters[i]);
-  return exemplars;
+  return {std::move(spaces), linalg::copy_rows(points, kept), items_at<int>(clusters, kept),
+          neighbours};
 }
 
 void Exemplars::assign(const cmib::Model& embedder, const cmib::Inputs& inputs, const Rows& rows,
@@ -84,18 +83,15 @@ void Exemplars::assign(const cmib::Model& embedder, const cmib::Inputs& inputs, 
   constexpr std::size_t chunk = 96;
   const NeighbourSearch search(spaces, points);
   const std::size_t count = part_count(clusters);
-  Monitor monitor(run, "assigning", static_cast<double>(rows.size()));
-  ThreadPool workers(std::min(thread_count(run), rows.size() / chunk + 1), &monitor);
-  workers.run_chunks(rows.size(), chunk, [&](std::size_t begin, std::size_t end, std::size_t) {
+  parallel_chunks(run, "assigning", rows.size(), chunk, [&](std::size_t begin, std::size_t end) {
     const auto part = std::span(rows).subspan(begin, end - begin);
     const Buffer queries = spaces.locate(embedder, inputs, part);
     const NeighbourLists lists = search.find(queries, neighbours + 1);
     linalg::WeightSums votes(count);
     for (std::size_t i = 0; i < part.size(); ++i) {
       std::tie(out.clusters[part[i]], out.confidence[part[i]]) =
-          vote(*this, queries.row(i), lists.of(i), votes);
+          vote(*this, queries.row(i), lists[i], votes);
     }
-    monitor.advance(static_cast<double>(part.size()));
   });
 }
 

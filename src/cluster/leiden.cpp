@@ -13,12 +13,6 @@ using linalg::Graph;
 
 constexpr int most_passes = 4;
 
-Partition singletons(std::size_t nodes) {
-  Partition partition(nodes);
-  std::iota(partition.begin(), partition.end(), 0);
-  return partition;
-}
-
 // With room for as many parts as there are nodes.
 std::vector<double> part_degrees(const Graph& graph, std::span<const int> partition) {
   std::vector<double> degrees(graph.nodes());
@@ -136,6 +130,12 @@ class Search {
 };
 
 }  // namespace
+
+Partition singletons(std::size_t nodes) {
+  Partition partition(nodes);
+  std::iota(partition.begin(), partition.end(), 0);
+  return partition;
+}
 
 std::size_t part_count(std::span<const int> partition) {
   return partition.empty() ? 0 : std::ranges::max(partition) + 1;

@@ -11,6 +11,9 @@ namespace manyview::cluster {
 /// The part of each node or row, numbered from 0 without gaps.
 using Partition = std::vector<int>;
 
+/// Each node in a part of its own.
+[[nodiscard]] Partition singletons(std::size_t nodes);
+
 [[nodiscard]] std::size_t part_count(std::span<const int> partition);
 
 /// Closes the gaps between the parts' numbers, in order of first appearance.

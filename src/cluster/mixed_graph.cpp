@@ -14,21 +14,21 @@ using Edge = linalg::Graph::Edge;
 void add_edges(const NeighbourLists& lists, std::size_t list, std::size_t neighbours,
                std::vector<Edge>& edges) {
   const auto nearest = [&](std::size_t row) {
-    const std::span all(lists.of(row)[list].nearest);
+    const std::span all(lists[row][list].nearest);
     return all.first(std::min(all.size(), neighbours));
   };
   const std::size_t first = edges.size();
-  std::vector<std::size_t> near_to(lists.rows(), lists.rows());  // the last row that listed each
+  std::vector<std::size_t> near_to(lists.size(), lists.size());  // the last row that listed each
   double total = 0;
   double rows = 0;
-  for (std::uint32_t row = 0; row < lists.rows(); ++row) {
+  for (std::uint32_t row = 0; row < lists.size(); ++row) {
     near_to[row] = row;
     for (const std::uint32_t other : nearest(row)) near_to[other] = row;
     for (std::size_t rank = 0; const std::uint32_t other : nearest(row)) {
       const auto shared =
           1 + std::ranges::count(nearest(other), row, [&](std::uint32_t i) { return near_to[i]; });
       const float weight = static_cast<float>(shared) * weight_of_rank(rank++);
-      edges.push_back({row, other, weight * lists.of(row)[list].weight});
+      edges.push_back({row, other, weight * lists[row][list].weight});
       total += weight;
     }
     rows += nearest(row).empty() ? 0 : 1;
@@ -44,28 +44,22 @@ MixedGraph MixedGraph::build(ConstBlock points, const NeighbourLists& lists,
   const auto in_order = [&](std::size_t a, std::size_t b) {
     return std::ranges::lexicographical_compare(points.row(a), points.row(b));
   };
-  std::map<std::size_t, int, decltype(in_order)> nodes(in_order);
-  Partition node_of_row;
+  std::map<std::size_t, std::size_t, decltype(in_order)> nodes(in_order);
+  Rows node_of_row;
   Rows first_rows;
   for (std::size_t row = 0; row < points.rows; ++row) {
-    const auto [node, is_new] = nodes.try_emplace(row, static_cast<int>(nodes.size()));
+    const auto [node, is_new] = nodes.try_emplace(row, nodes.size());
     node_of_row.push_back(node->second);
     if (is_new) first_rows.push_back(row);
   }
   std::vector<Edge> edges;
-  for (std::size_t list = 0; list < lists.lists(); ++list)
+  for (std::size_t list = 0; list < lists.front().size(); ++list)
     add_edges(lists, list, neighbours, edges);
   for (Edge& edge : edges) {
     edge.from = node_of_row[edge.from];
     edge.to = node_of_row[edge.to];
   }
   return {{nodes.size(), edges}, std::move(node_of_row), linalg::copy_rows(points, first_rows)};
-}
-
-Partition MixedGraph::of_rows(const Partition& of_nodes) const {
-  Partition partition = node_of_row;
-  for (int& part : partition) part = of_nodes[part];
-  return partition;
 }
 
 }  // namespace manyview::cluster

@@ -9,16 +9,13 @@ namespace manyview::cluster {
 /// so that no partition can part them.
 struct MixedGraph {
   linalg::Graph graph;
-  Partition node_of_row;
+  Rows node_of_row;
   Buffer node_points;
 
   /// Uses the first `neighbours` of each list. An edge weighs more the nearer its ends are in rank,
   /// and the more neighbours they share, so few edges hold a small cluster to a large one.
   [[nodiscard]] static MixedGraph build(ConstBlock points, const NeighbourLists& lists,
                                         std::size_t neighbours);
-
-  /// A partition of the nodes as one of the rows.
-  [[nodiscard]] Partition of_rows(const Partition& of_nodes) const;
 };
 
 }  // namespace manyview::cluster

@@ -13,7 +13,6 @@ struct Model {
   cmib::Model embedder;
   std::variant<Centres, Exemplars> rule;
   std::vector<ClusterCountScore> count_scores;
-  std::string metadata{};  ///< What a front end keeps with the model.
 
   [[nodiscard]] std::size_t clusters() const;
 

@@ -43,15 +43,14 @@ NeighbourSearch::NeighbourSearch(const Spaces& spaces, ConstBlock points)
 }
 
 // The views that a row has share a weight of 1, and their joint list has as much again.
-void NeighbourSearch::weigh(std::span<const float> query,
-                            std::span<NeighbourLists::List> lists) const {
+void NeighbourSearch::weigh(std::span<const float> query, std::span<NeighbourList> lists) const {
   float of_views = 0;
   for (std::size_t s = 0; s < spaces_.all().size(); ++s) {
     lists[s].weight = spaces_.has(query, s) ? spaces_.all()[s].weight : 0;
     if (s < spaces_.views()) of_views += lists[s].weight;
   }
   if (of_views == 0) return;
-  for (NeighbourLists::List& list : lists.first(spaces_.views())) {
+  for (NeighbourList& list : lists.first(spaces_.views())) {
     list.weight *= (joins_views_ ? 1.0F : 2.0F) / of_views;
   }
   lists.back().weight = joins_views_ ? 1 : 0;
@@ -60,9 +59,9 @@ void NeighbourSearch::weigh(std::span<const float> query,
 NeighbourLists NeighbourSearch::find(ConstBlock queries, std::size_t count) const {
   const std::size_t spaces = spaces_.all().size();
   const std::size_t views = spaces_.views();
-  NeighbourLists found(queries.rows, spaces + 1);
-  for (std::size_t i = 0; i < queries.rows; ++i) weigh(queries.row(i), found.of(i));
-  std::vector best(queries.rows * found.lists(), linalg::BestFew(count, absent / 2));
+  NeighbourLists found(queries.rows, std::vector<NeighbourList>(spaces + 1));
+  for (std::size_t i = 0; i < queries.rows; ++i) weigh(queries.row(i), found[i]);
+  std::vector best(queries.rows * (spaces + 1), linalg::BestFew(count, absent / 2));
   Buffer closeness(queries.rows, tile);
   Buffer in_z(queries.rows, tile);
   Buffer joint(queries.rows, tile);
@@ -77,39 +76,36 @@ NeighbourLists NeighbourSearch::find(ConstBlock queries, std::size_t count) cons
                         columns_.all().row_slice(space.first, space.width).col_slice(first, width),
                         out, {.bias = offsets_[s] + first});
       for (std::size_t i = 0; i < queries.rows; ++i) {
-        const float weight = found.of(i)[s].weight;
+        const float weight = found[i][s].weight;
         if (weight == 0) continue;
         const std::span<float> row(out[i], width);
         if (s < views) kernels::add_scaled(row, tie_breaking, {in_z[i], width});
         if (s < views && joins_views_) kernels::add_scaled({joint[i], width}, weight, row);
-        best[i * found.lists() + s].offer(row, first);
+        best[i * (spaces + 1) + s].offer(row, first);
       }
     }
     for (std::size_t i = 0; joins_views_ && i < queries.rows; ++i) {
-      best[i * found.lists() + spaces].offer({joint[i], width}, first);
+      best[i * (spaces + 1) + spaces].offer({joint[i], width}, first);
     }
   }
   for (std::size_t i = 0, at = 0; i < queries.rows; ++i) {
-    for (NeighbourLists::List& list : found.of(i)) list.nearest = best[at++].positions();
+    for (NeighbourList& list : found[i]) list.nearest = best[at++].positions();
   }
   return found;
 }
 
 NeighbourLists NeighbourSearch::find_among_themselves(std::size_t count, const Run& run) const {
   constexpr std::size_t chunk = 48;
-  NeighbourLists all(points_.rows, spaces_.all().size() + 1);
-  Monitor monitor(run, "finding neighbours", static_cast<double>(points_.rows));
-  ThreadPool workers(std::min(thread_count(run), points_.rows / chunk + 1), &monitor);
-  workers.run_chunks(points_.rows, chunk, [&](std::size_t begin, std::size_t end, std::size_t) {
+  NeighbourLists all(points_.rows);
+  parallel_chunks(run, "finding neighbours", all.size(), chunk, [&](auto begin, auto end) {
     NeighbourLists found = find(points_.row_slice(begin, end - begin), count + 1);
     for (std::size_t i = begin; i < end; ++i) {
-      std::ranges::move(found.of(i - begin), all.of(i).begin());
-      for (NeighbourLists::List& list : all.of(i)) {
+      all[i] = std::move(found[i - begin]);
+      for (NeighbourList& list : all[i]) {
         std::erase(list.nearest, i);
         if (list.nearest.size() > count) list.nearest.pop_back();
       }
     }
-    monitor.advance(static_cast<double>(end - begin));
   });
   return all;
 }

@@ -8,29 +8,13 @@
 
 namespace manyview::cluster {
 
-/// For some rows, a list of neighbours in each space, and a last one by all views together.
-class NeighbourLists {
- public:
-  NeighbourLists(std::size_t rows, std::size_t lists) : lists_(lists), entries_(rows * lists) {}
-
-  struct List {
-    float weight = 0;                    ///< Of this list among the row's others.
-    std::vector<std::uint32_t> nearest;  ///< Nearest first. Empty when the row lacks the view.
-  };
-
-  [[nodiscard]] std::size_t rows() const { return entries_.size() / lists_; }
-  [[nodiscard]] std::size_t lists() const { return lists_; }
-  [[nodiscard]] std::span<List> of(std::size_t row) {
-    return std::span(entries_).subspan(row * lists_, lists_);
-  }
-  [[nodiscard]] std::span<const List> of(std::size_t row) const {
-    return std::span(entries_).subspan(row * lists_, lists_);
-  }
-
- private:
-  std::size_t lists_;
-  std::vector<List> entries_;
+struct NeighbourList {
+  float weight = 0;                    ///< Of this list among the row's others.
+  std::vector<std::uint32_t> nearest;  ///< Nearest first. Empty when the row lacks the view.
 };
+
+/// For each row, a list of neighbours in each space, and a last one by all views together.
+using NeighbourLists = std::vector<std::vector<NeighbourList>>;
 
 /// How much the neighbour of this rank counts, from 0.
 [[nodiscard]] float weight_of_rank(std::size_t rank);
@@ -47,7 +31,7 @@ class NeighbourSearch {
   [[nodiscard]] NeighbourLists find_among_themselves(std::size_t count, const Run& run) const;
 
  private:
-  void weigh(std::span<const float> query, std::span<NeighbourLists::List> lists) const;
+  void weigh(std::span<const float> query, std::span<NeighbourList> lists) const;
 
   const Spaces& spaces_;
   ConstBlock points_;

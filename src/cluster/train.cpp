@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 #include "base/limits.hpp"
 #include "base/messages.hpp"
 #include "cluster/count_choice.hpp"
-#include "dataset/labels.hpp"
 #include "cmib/train.hpp"
+#include "dataset/labels.hpp"
 #include "metrics/cluster_metrics.hpp"
 
 namespace manyview::cluster {
@@ -58,7 +57,8 @@ void find_on_graph(Trained& trained, std::optional<std::size_t> count, ScoreCoun
     model.count_scores.insert(model.count_scores.begin(), {1, 1});
   }
   if (part_count(found.parts) > 1) found = best_of_restarts(mixed, found, random.fork(2), run);
-  model.rule = Exemplars::choose(std::move(spaces), points, mixed.of_rows(found.parts), neighbours);
+  model.rule = Exemplars::choose(std::move(spaces), points,
+                                 items_at<int>(found.parts, mixed.node_of_row), neighbours);
 }
 
 void number_by_size(Exemplars& exemplars, std::vector<int>& assigned) {
@@ -120,8 +120,8 @@ Trained train(const Views& views, const ClustererOptions& options, const Run& ru
   Model& model = trained.model;
   const Random random(options.embedder.seed);
   if (model.embedder.components.empty()) {
-    const Buffer z = cmib::encode(model.embedder, cmib::Representation::bottleneck,
-                                   trained.inputs, data.rows, run);
+    const Buffer z = cmib::encode(model.embedder, cmib::Representation::bottleneck, trained.inputs,
+                                  data.rows, run);
     if (!options.clusters || score == ScoreCounts::always)
       model.count_scores = Centres::score_counts(z, random, run);
     const auto best = std::ranges::max_element(model.count_scores, {}, &ClusterCountScore::score);

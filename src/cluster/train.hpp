@@ -8,7 +8,7 @@ namespace manyview::cluster {
 struct Trained {
   Model model;
   cmib::Inputs inputs;  ///< Of the training rows.
-  Buffer shared;         ///< H, a row for each sample.
+  Buffer shared;        ///< H, a row for each sample.
   Assignment assignment{};
   std::optional<Evidence> evidence{};  ///< The preset `paper` does not test for it.
 };

@@ -117,7 +117,6 @@ Inputs inputs_of(const Model& model, const Views& views, const SampleInfo& sampl
 
 Inputs inputs_of(const Model& model, dataset::CheckedTables tables, const SampleInfo& samples,
                  const Run& run) {
-  require_consistent(samples, tables.front().present.size());
   if (model.batches.empty() && !samples.batches.empty()) {
     refuse("the model was trained without batches; leave them out, or train it again with them");
   }

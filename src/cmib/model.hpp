@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "dataset/schema.hpp"
 #include "cmib/refiner.hpp"
+#include "dataset/schema.hpp"
 #include "features/batch_shifts.hpp"
 #include "features/features.hpp"
 #include "features/projection.hpp"
@@ -35,7 +35,6 @@ struct Model {
   std::vector<std::string> batches;
   std::vector<TrainingCurve> curves;
   std::optional<Refiner> refiner{};
-  std::string metadata{};  ///< What a front end keeps with the model.
 
   [[nodiscard]] std::size_t dim() const { return *options.dim; }
   [[nodiscard]] static Model load(const store::Reader& in);

@@ -9,28 +9,12 @@
 
 namespace manyview::cmib {
 
-void require_consistent(const SampleInfo& samples, std::size_t rows) {
-  for (const auto& [what, texts] :
-       {std::pair{"batches", &samples.batches}, {"IDs", &samples.ids}}) {
-    if (texts->empty() || texts->size() == rows) continue;
-    refuse("there are {} {} for {} samples; give one for each", texts->size(), what, rows);
-  }
-}
-
-SampleInfo select_rows(const SampleInfo& samples, const Rows& rows) {
-  SampleInfo selected;
-  for (const std::size_t row : rows) {
-    if (!samples.batches.empty()) selected.batches.push_back(samples.batches[row]);
-    if (!samples.ids.empty()) selected.ids.push_back(samples.ids[row]);
-  }
-  return selected;
-}
-
 std::string name_rows(const SampleInfo& samples, const Rows& rows) {
   constexpr std::size_t most = 8;
   const char* plural = rows.size() == 1 ? "" : "s";
   if (!samples.ids.empty()) {
-    return fmt::format("sample{} {}", plural, quoted_list(select_rows(samples, rows).ids, most));
+    return fmt::format("sample{} {}", plural,
+                       quoted_list(items_at<std::string>(samples.ids, rows), most));
   }
   Rows numbers;
   for (std::size_t i = 0; i < std::min(rows.size(), most); ++i) numbers.push_back(rows[i] + 1);
@@ -39,7 +23,8 @@ std::string name_rows(const SampleInfo& samples, const Rows& rows) {
 }
 
 Batches sort_into_batches(const SampleInfo& samples, const Rows& rows) {
-  dataset::EncodedLabels coded = dataset::encode_labels(select_rows(samples, rows).batches);
+  dataset::EncodedLabels coded =
+      dataset::encode_labels(items_at<std::string>(samples.batches, rows));
   Batches batches{std::move(coded.names), {}};
   batches.rows.resize(batches.names.size());
   Rows without;

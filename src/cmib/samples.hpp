@@ -8,11 +8,6 @@
 
 namespace manyview::cmib {
 
-/// Refuses lists that have not one text for each of the rows.
-void require_consistent(const SampleInfo& samples, std::size_t rows);
-
-[[nodiscard]] SampleInfo select_rows(const SampleInfo& samples, const Rows& rows);
-
 /// "sample 'a'" or "samples 'a', 'b'", or "row 3" when there are no IDs.
 [[nodiscard]] std::string name_rows(const SampleInfo& samples, const Rows& rows);
 

@@ -193,7 +193,6 @@ dataset::TrainingData prepare(const Views& views) {
 
 Trained train(const dataset::TrainingData& data, const EmbedderOptions& options, const Run& run,
               const SampleInfo& samples) {
-  require_consistent(samples, data.tables.front().present.size());
   const Recipe recipe = make_recipe(options, data);
   Trained trained;
   Model& model = trained.model;

@@ -115,7 +115,7 @@ class ColumnChecker {
   ColumnChecker(const View& view, const Labels& labels, const std::string& where)
       : view_(view), labels_(labels), where_(where) {}
 
-  std::vector<Problem> check() && {
+  std::vector<Diagnostic> check() && {
     check_levels();
     const std::size_t width = view_.values.cols();
     const std::size_t count =
@@ -206,13 +206,13 @@ class ColumnChecker {
   std::vector<std::string> rounded_;
   std::size_t far_zeros_ = 0;
   std::size_t near_zeros_ = 0;
-  std::vector<Problem> problems_;
+  std::vector<Diagnostic> problems_;
 };
 
 }  // namespace
 
-std::vector<Problem> check_columns(const View& view, const Labels& labels,
-                                   const std::string& where) {
+std::vector<Diagnostic> check_columns(const View& view, const Labels& labels,
+                                      const std::string& where) {
   return ColumnChecker(view, labels, where).check();
 }
 

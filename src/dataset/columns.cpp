@@ -11,6 +11,7 @@
 #include "base/spelling.hpp"
 #include "dataset/cells.hpp"
 #include "dataset/levels.hpp"
+#include "dataset/sparse.hpp"
 
 namespace manyview::dataset {
 namespace {
@@ -78,31 +79,16 @@ std::vector<std::size_t> find_columns(const ViewSchema& known, const View& view,
   return sources;
 }
 
-Matrix reorder_sparse(const Matrix& values, const std::vector<std::size_t>& sources) {
+Matrix select_sparse(const Matrix& values, const std::vector<std::size_t>& sources) {
   std::vector<std::uint32_t> destination(values.cols(), UINT32_MAX);
   for (std::uint32_t i = 0; i < sources.size(); ++i) destination[sources[i]] = i;
-  std::vector<std::size_t> starts = {0};
-  std::vector<std::uint32_t> columns;
-  std::vector<float> entries;
-  Rows rows;
-  std::vector<std::pair<std::uint32_t, float>> moved;
-  for (std::size_t row = 0; row < values.rows(); ++row) {
-    const Matrix::SparseRow stored = values.sparse_row(row);
-    moved.clear();
-    for (std::size_t i = 0; i < stored.values.size(); ++i) {
-      const std::uint32_t column = destination[stored.columns[i]];
-      if (column != UINT32_MAX) moved.emplace_back(column, stored.values[i]);
-    }
-    std::ranges::sort(moved, {}, [](const auto& entry) { return entry.first; });
-    for (const auto& [column, value] : moved) {
-      columns.push_back(column);
-      entries.push_back(value);
-    }
-    starts.push_back(entries.size());
-    rows.push_back(values.has_row(row) ? row : Matrix::absent);
-  }
-  return Matrix::sparse(sources.size(), std::move(starts), std::move(columns), std::move(entries))
-      .select_rows(rows);
+  Rows rows = row_range(0, values.rows());
+  std::ranges::replace_if(rows, [&](auto row) { return !values.has_row(row); }, Matrix::absent);
+  const auto move = [&](std::uint32_t& column, float& /*value*/) {
+    column = destination[column];
+    return column != UINT32_MAX;
+  };
+  return filter_entries(values, sources.size(), move).select_rows(rows);
 }
 
 // A column's new value for each value that it holds.
@@ -217,7 +203,7 @@ ColumnNames make_distinct(std::span<std::string> names, char mark) {
 
 Matrix select_columns(const Matrix& values, const std::vector<std::size_t>& sources) {
   if (sources == row_range(0, values.cols())) return values;
-  if (values.is_sparse()) return reorder_sparse(values, sources);
+  if (values.is_sparse()) return select_sparse(values, sources);
   return Matrix::generate(values.rows(), sources.size(),
                           [values, sources](std::size_t row, std::span<float> out) {
                             std::vector<float> cells(values.cols());

@@ -45,6 +45,7 @@ std::vector<Fold> stratified_folds(const EncodedLabels& labels, std::span<const 
   std::vector<Fold> folds(std::min(count, units.ranges.size()));
   std::vector<std::vector<double>> class_shares(folds.size(),
                                                 std::vector<double>(class_sizes.size()));
+  const Rows fold_numbers = row_range(0, folds.size());
   for (const auto& [start, length] : units.ranges) {
     const std::span<const std::size_t> rows = std::span(units.rows).subspan(start, length);
     // A unit goes where its classes are scarcest, and on a tie to the smallest fold.
@@ -53,10 +54,7 @@ std::vector<Fold> stratified_folds(const EncodedLabels& labels, std::span<const 
       for (const std::size_t row : rows) share += class_shares[fold][labels.codes[row]];
       return std::pair(share, folds[fold].test.size());
     };
-    std::size_t best = 0;
-    for (std::size_t fold = 1; fold < folds.size(); ++fold) {
-      if (crowding(fold) < crowding(best)) best = fold;
-    }
+    const std::size_t best = std::ranges::min(fold_numbers, {}, crowding);
     for (const std::size_t row : rows) {
       const int label = labels.codes[row];
       class_shares[best][label] += 1.0 / static_cast<double>(class_sizes[label]);

@@ -20,15 +20,10 @@ bool is_empty_row(const JoinPart& part, std::size_t row) {
   return std::ranges::binary_search(part.empty_rows, row);
 }
 
-bool in_order(const Rows& rows) {
-  std::size_t next = 0;
-  return std::ranges::all_of(rows, [&](std::size_t row) { return row == next++; });
-}
-
 class Joiner {
  public:
-  Joiner(std::span<const JoinPart> parts, JoinRules rules, const Reporter& reporter)
-      : parts_(parts), rules_(rules), reporter_(reporter), rows_(parts.size()) {}
+  Joiner(std::span<const JoinPart> parts, JoinRules rules, const Run& run)
+      : parts_(parts), rules_(rules), run_(run), rows_(parts.size()) {}
 
   Join join() {
     match_ids();
@@ -53,15 +48,14 @@ class Joiner {
       return part.ids.empty() && !part.empty_rows.empty();
     };
     if (std::ranges::all_of(parts_, has_empty_rows)) {
-      warn(reporter_.run,
-           "{} {} is empty, and without IDs counts as a sample; delete it if it is none",
+      warn(run_, "{} {} is empty, and without IDs counts as a sample; delete it if it is none",
            first.name, position(first, first.empty_rows[0]));
     }
     sample_of_ = {};
     ids_.resize(kept_);
     join.ids.assign(ids_.begin(), ids_.end());
     for (const std::size_t p : with_ids_) {
-      if (rows_[p].size() == parts_[p].rows && in_order(rows_[p])) rows_[p] = {};
+      if (rows_[p] == row_range(0, parts_[p].rows)) rows_[p] = {};
     }
     join.rows = std::move(rows_);
     return join;
@@ -111,7 +105,7 @@ class Joiner {
       }
     }
     if (respelled_.empty()) return false;
-    note(reporter_.run, "{} IDs are joined with ones that differ only in punctuation, such as {}",
+    note(run_, "{} IDs are joined with ones that differ only in punctuation, such as {}",
          respelled_.size(), example);
     return true;
   }
@@ -162,7 +156,7 @@ class Joiner {
   void require_shared_id(std::size_t p) const {
     if (shares_an_id(p)) return;
     const JoinPart& other = parts_[with_ids_[p == with_ids_[0] ? 1 : 0]];
-    Problem problem{
+    Diagnostic diagnostic{
         Cause::no_shared_id,
         fmt::format("{} shares no ID with the other tables: it has {} where {} has {}",
                     parts_[p].name, shown(parts_[p].ids[0]), other.name, shown(other.ids[0])),
@@ -170,17 +164,18 @@ class Joiner {
     for (const std::size_t q : with_ids_) {
       const auto nested = q == p ? std::nullopt : find_nested_ids(parts_[p].ids, parts_[q].ids);
       if (!nested) continue;
-      problem = {.cause = Cause::ids_within_ids,
-                 .text = fmt::format("{} shares no ID with {}, but {} has {} in it", parts_[p].name,
-                                     parts_[q].name, shown(nested->longer), shown(nested->shorter)),
-                 .remedy = "cut the IDs to the part that they share",
-                 .subject = nested->rival,
-                 .value = nested->pattern};
-      if (!nested->rival.empty()) problem.text += ", and so has " + shown(nested->rival);
+      diagnostic = {
+          .cause = Cause::ids_within_ids,
+          .text = fmt::format("{} shares no ID with {}, but {} has {} in it", parts_[p].name,
+                              parts_[q].name, shown(nested->longer), shown(nested->shorter)),
+          .remedy = "cut the IDs to the part that they share",
+          .subject = nested->rival,
+          .value = nested->pattern};
+      if (!nested->rival.empty()) diagnostic.text += ", and so has " + shown(nested->rival);
       break;
     }
-    if (rules_.training || p >= rules_.view_count) throw Mismatch(problem);
-    reporter_.report(Severity::warning, problem);
+    if (rules_.training || p >= rules_.view_count) throw Mismatch(diagnostic);
+    tell(run_, Severity::warning, diagnostic);
   }
 
   void warn_of_near_misses() const {
@@ -192,8 +187,7 @@ class Joiner {
         return rows_[p][sample] != absent && rows_[p][twin] != absent;
       };
       if (is_new || std::ranges::any_of(with_ids_, has_both)) continue;
-      warn(reporter_.run,
-           "the IDs {} and {} are read as two samples; spell them alike if they are one",
+      warn(run_, "the IDs {} and {} are read as two samples; spell them alike if they are one",
            shown(ids_[entry->second]), shown(ids_[sample]));
       return;
     }
@@ -205,7 +199,7 @@ class Joiner {
       if (rows_[p][sample] != absent) dropped.emplace_back(ids_[sample]);
     }
     if (!dropped.empty()) {
-      note(reporter_.run, "{}: ignoring IDs that are in no view: {}", parts_[p].name,
+      note(run_, "{}: ignoring IDs that are in no view: {}", parts_[p].name,
            quoted_list(dropped, 3));
     }
     rows_[p].resize(kept_);
@@ -227,8 +221,8 @@ class Joiner {
     const JoinPart& part = parts_[p];
     require_one_order(part);
     if (!first.ids.empty()) {
-      note(reporter_.run, "{} has no IDs, so its rows are taken to be in the order of {}",
-           part.name, first.name);
+      note(run_, "{} has no IDs, so its rows are taken to be in the order of {}", part.name,
+           first.name);
     }
     if (part.rows == samples) return;
     // An empty row is a sample that lacks this view, unless the count shows it to be padding.
@@ -248,7 +242,7 @@ class Joiner {
 
   std::span<const JoinPart> parts_;
   JoinRules rules_;
-  const Reporter& reporter_;
+  const Run& run_;
   Rows with_ids_;
   std::unordered_map<std::string_view, std::size_t> sample_of_;
   std::unordered_map<std::string_view, std::string_view> respelled_;
@@ -272,8 +266,8 @@ Labels Join::select(std::size_t part, Labels labels) const {
   return selected;
 }
 
-Join join_rows(std::span<const JoinPart> parts, JoinRules rules, const Reporter& reporter) {
-  return Joiner(parts, rules, reporter).join();
+Join join_rows(std::span<const JoinPart> parts, JoinRules rules, const Run& run) {
+  return Joiner(parts, rules, run).join();
 }
 
 }  // namespace manyview::dataset

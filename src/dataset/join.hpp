@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "base/problem.hpp"
+#include "base/messages.hpp"
 #include "base/rows.hpp"
 #include "manyview/table.hpp"
 
@@ -41,7 +41,6 @@ struct Join {
 };
 
 /// Matches rows by ID, keeping every sample of any view, or else by position.
-[[nodiscard]] Join join_rows(std::span<const JoinPart> parts, JoinRules rules,
-                             const Reporter& reporter);
+[[nodiscard]] Join join_rows(std::span<const JoinPart> parts, JoinRules rules, const Run& run);
 
 }  // namespace manyview::dataset

@@ -62,8 +62,7 @@ EncodedLabels encode_labels(const Labels& labels) {
 
 void require_one_a_row(std::size_t count, std::size_t rows, std::string_view what) {
   if (count == rows) return;
-  refuse("there are {} {} for {} rows; give one for each row, empty where it is unknown", count,
-         what, rows);
+  refuse("there are {} {} for {} rows; give one for each row", count, what, rows);
 }
 
 void require_classes(const EncodedLabels& labels) {
@@ -90,14 +89,14 @@ void require_classes(const EncodedLabels& labels) {
 }
 
 // Codes of classes run from 0 or 1 without a gap. A measurement starts anywhere, and thins out.
-std::optional<Problem> doubt_classes(const EncodedLabels& labels) {
+std::optional<Diagnostic> doubt_classes(const EncodedLabels& labels) {
   const std::size_t classes = labels.names.size();
   if (classes < 12 || !all_numbers(labels.names)) return std::nullopt;
   const double first = *as_number(labels.names.front()), last = *as_number(labels.names.back());
   const bool like_codes =
       (first == 0 || first == 1) && last - first + 1 == static_cast<double>(classes);
   if (like_codes && std::ranges::min(labels.counts()) > 2) return std::nullopt;
-  return Problem{
+  return Diagnostic{
       .cause = Cause::measurement_as_classes,
       .text = fmt::format("the labels are {} numbers from {} to {}, and each is taken as a class",
                           classes, first, last),

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/problem.hpp"
+#include "base/messages.hpp"
 #include "manyview/view.hpp"
 
 namespace manyview::dataset {
@@ -34,6 +34,6 @@ void require_one_a_row(std::size_t count, std::size_t rows, std::string_view wha
 void require_classes(const EncodedLabels& labels);
 
 /// A warning for classes that may be a measurement, such as an age in years.
-[[nodiscard]] std::optional<Problem> doubt_classes(const EncodedLabels& labels);
+[[nodiscard]] std::optional<Diagnostic> doubt_classes(const EncodedLabels& labels);
 
 }  // namespace manyview::dataset

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/messages.hpp"
-#include "base/problem.hpp"
 #include "dataset/labels.hpp"
 
 namespace manyview::dataset {
@@ -70,6 +69,8 @@ std::vector<double> to_numbers(const Labels& cells, const Place& place) {
 
 std::vector<FollowUp> to_follow_ups(std::span<const double> times, const Labels& statuses,
                                     const std::string& event_value, const Place& place) {
+  if (statuses.empty())
+    refuse("the times have no statuses; say of each whether it ends in an event");
   require_one_a_row(statuses.size(), times.size(), "statuses");
   std::vector<FollowUp> follow_ups(times.size(), {NAN});
   for (std::size_t row = 0; row < times.size(); ++row) {

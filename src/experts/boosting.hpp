@@ -17,8 +17,7 @@ struct Boosting {
 ///
 /// One tree serves all outputs: its splits come from a sketch of the gradient (Iosipoi and
 /// Vakhrushev, "SketchBoost", NeurIPS 2022), so that many classes cost little more than few.
-[[nodiscard]] Trees boost(const BinnedRows& data, const WeightedRows& sample,
-                          const Target& target, Boosting settings, Random random,
-                          nn::Share share);
+[[nodiscard]] Trees boost(const BinnedRows& data, const WeightedRows& sample, const Target& target,
+                          Boosting settings, Random random, nn::Share share);
 
 }  // namespace manyview::experts

@@ -15,7 +15,6 @@ namespace {
 
 using features::Scale;
 
-// With more, experts that assume less leave it nothing to add.
 constexpr std::size_t most_discriminant_rows = 3000;
 constexpr std::size_t most_discriminant_columns = 4096;  // of all its views
 
@@ -83,23 +82,25 @@ class Discriminants final : public Kind {
   [[nodiscard]] std::string_view name() const override { return Linear::name; }
   [[nodiscard]] bool refits(const Problem& /*problem*/) const override { return true; }
 
-  [[nodiscard]] std::vector<Plan> plans_for(const Problem& /*problem*/,
-                                            std::size_t /*table*/) const override {
-    return {};
+  [[nodiscard]] std::vector<Plan> rivals(const std::string& title, const Rows& tables) const {
+    std::vector<Plan> plans;
+    for (const Scale scale : {Scale::ranks, Scale::z_scores}) {
+      for (const float shrinkage : {0.3F, 3.0F})
+        plans.push_back({this, title, tables, scale, shrinkage});
+    }
+    return plans;
+  }
+
+  [[nodiscard]] std::vector<Plan> plans_for(const Problem& problem,
+                                            std::size_t table) const override {
+    return rivals(problem.data.schema[table].name, {table});
   }
 
   [[nodiscard]] std::vector<Plan> joined_plans(const Problem& problem,
                                                std::span<const std::size_t> views) const override {
     Rows dense(views.begin(), views.end());
     std::erase_if(dense, [&](std::size_t v) { return problem.data.mostly_zeros[v]; });
-    if (dense.empty() || problem.is_ordered() || problem.labelled.size() > most_discriminant_rows)
-      return {};
-    std::vector<Plan> plans;
-    for (const Scale scale : {Scale::ranks, Scale::z_scores}) {
-      for (const float shrinkage : {0.3F, 3.0F})
-        plans.push_back({this, "joined linear", dense, scale, shrinkage});
-    }
-    return plans;
+    return dense.empty() ? std::vector<Plan>() : rivals("joined linear", dense);
   }
 
   [[nodiscard]] double cost(const Problem& /*problem*/, const Plan& /*plan*/) const override {

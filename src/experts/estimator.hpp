@@ -3,10 +3,10 @@
 #include <memory>
 #include <string_view>
 
+#include "experts/target.hpp"
 #include "features/batch.hpp"
 #include "nn/network.hpp"
 #include "store/archive.hpp"
-#include "experts/target.hpp"
 
 namespace manyview::experts {
 

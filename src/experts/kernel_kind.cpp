@@ -7,10 +7,7 @@
 namespace manyview::experts {
 namespace {
 
-// The time of a fit grows with the cube of its rows. Far past this many, the networks, which see
-// every row, leave a sample's kernel nothing to add.
-constexpr std::size_t most_landmarks = 4096;
-constexpr std::size_t most_kernel_rows = 3 * most_landmarks;
+constexpr std::size_t most_landmarks = 4096;       // the time of a fit grows with their cube
 constexpr std::size_t most_kernel_columns = 2048;  // of all its views
 
 // Pairs of a penalty and a nonlinearity, from the closest fit to nearly a linear one.
@@ -22,16 +19,16 @@ class Kernels final : public Kind {
   [[nodiscard]] bool refits(const Problem& /*problem*/) const override { return true; }
 
   // A noisy outcome may need any amount of smoothing, and may lie in few columns or in all.
-  [[nodiscard]] std::vector<Plan> rivals(const Problem& problem, const std::string& name,
+  [[nodiscard]] std::vector<Plan> rivals(const Problem& problem, const std::string& title,
                                          const Rows& tables) const {
-    if (!problem.prefers_kernels())
+    if (!problem.tries_alone(name()))
       return {
-          {this, name, tables, features::Scale::ranks, problem.is_ordered() ? 0.5F : 0.03F, 0.5F}};
+          {this, title, tables, features::Scale::ranks, problem.is_ordered() ? 0.5F : 0.03F, 0.5F}};
     std::vector<Plan> plans;
     for (const bool by_relevance : {true, false}) {
       for (const auto& [penalty, nonlinearity] : smoothings) {
         plans.push_back(
-            {this, name, tables, features::Scale::ranks, penalty, nonlinearity, by_relevance});
+            {this, title, tables, features::Scale::ranks, penalty, nonlinearity, by_relevance});
       }
     }
     return plans;
@@ -39,18 +36,15 @@ class Kernels final : public Kind {
 
   [[nodiscard]] std::vector<Plan> plans_for(const Problem& problem,
                                             std::size_t table) const override {
-    if (!problem.prefers_kernels()) return {};
     return rivals(problem, problem.data.schema[table].name, {table});
   }
 
   [[nodiscard]] std::vector<Plan> joined_plans(const Problem& problem,
                                                std::span<const std::size_t> views) const override {
     Rows tables(views.begin(), views.end());
-    if (!problem.prefers_kernels())
+    if (!problem.tries_alone(name()))
       std::erase_if(tables, [&](std::size_t v) { return problem.data.mostly_zeros[v]; });
-    if (tables.size() < (problem.prefers_kernels() ? 2 : 1) ||
-        problem.labelled.size() > most_kernel_rows)
-      return {};
+    if (tables.size() < (problem.tries_alone(name()) ? 2 : 1)) return {};
     return rivals(problem, "joined kernel", tables);
   }
 
@@ -64,7 +58,7 @@ class Kernels final : public Kind {
     const auto size = static_cast<double>(sample.rows.size());
     require_memory(4 * size * size, "the kernel of these rows");
     Member member{fit_features(problem, plan, rows,
-                               std::max<std::size_t>((problem.prefers_kernels() ? 4 : 1) *
+                               std::max<std::size_t>((problem.tries_alone(name()) ? 4 : 1) *
                                                          most_kernel_columns / plan.tables.size(),
                                                      1)),
                   {}};

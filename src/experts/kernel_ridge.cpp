@@ -65,8 +65,8 @@ void KernelRidge::kernel(ConstBlock rows, std::size_t first, Block out) const {
 }
 
 KernelRidge KernelRidge::fit(const features::Features& features, const features::Batch& input,
-                             const WeightedRows& sample, const Target& target,
-                             float penalty, float nonlinearity) {
+                             const WeightedRows& sample, const Target& target, float penalty,
+                             float nonlinearity) {
   constexpr std::size_t band = 48;
   const std::size_t size = input.rows;
   Buffer rows = linalg::copy_rows(input.block(), row_range(0, size));

@@ -22,8 +22,7 @@ class KernelRidge final : public Estimator {
   /// rows.
   [[nodiscard]] static KernelRidge fit(const features::Features& features,
                                        const features::Batch& input, const WeightedRows& sample,
-                                       const Target& target, float penalty,
-                                       float nonlinearity);
+                                       const Target& target, float penalty, float nonlinearity);
   [[nodiscard]] static KernelRidge load(const store::Reader& in, const features::Features& inputs,
                                         std::size_t outputs);
 

@@ -28,7 +28,7 @@ struct Fitted {
 };
 
 /// One way to learn, such as networks. A new one derives from this and `Estimator`, and joins the
-/// list in `kinds()`.
+/// list in `kinds()`. The recipe says when it is tried.
 class Kind {
  public:
   virtual ~Kind() = default;
@@ -45,10 +45,7 @@ class Kind {
       const Problem& problem, std::span<const std::size_t> views) const = 0;
 
   /// Whether one member that learns from all rows replaces those of the folds in the final model.
-  /// It answers four times as fast, but few or noisy rows are better served by the folds' mean.
-  [[nodiscard]] virtual bool refits(const Problem& problem) const {
-    return problem.labelled.size() >= 500 && !problem.is_ordered();
-  }
+  [[nodiscard]] virtual bool refits(const Problem& problem) const { return problem.recipe.refits; }
 
   /// Whether it is cheap and finds interactions, and so can tell which views matter only together.
   [[nodiscard]] virtual bool screens_views() const { return false; }

@@ -1,7 +1,6 @@
 #include "experts/network.hpp"
 
-#include <utility>
-
+#include "features/batch_products.hpp"
 #include "kernels/elementwise.hpp"
 
 namespace manyview::experts {
@@ -17,7 +16,7 @@ class NetworkPath final : public Path {
     }
     const nn::Layer& first = network.layers.front();
     Buffer ends(input.rows, first.weights.cols());
-    nn::multiply(input, first.weights, ends);
+    features::project(input, first.weights, ends);
     for (std::size_t point = 0; point < input.rows * steps; ++point) {
       kernels::add_scaled(values_[0].row(point), along(point), ends.row(point / steps));
       kernels::add_scaled(values_[0].row(point), 1, first.bias.row(0));

@@ -12,8 +12,6 @@ using features::Scale;
 // A wider view keeps its most telling columns, chosen inside each fold.
 constexpr std::size_t most_network_columns = 4096;
 constexpr std::size_t most_joined_columns = 8192;
-// With fewer, the kernel sees every row, and finds as much in the joined views at far less cost.
-constexpr std::size_t least_joined_rows = 4096;
 
 class Networks final : public Kind {
   [[nodiscard]] std::string_view name() const override { return NetworkEstimator::name; }
@@ -21,7 +19,6 @@ class Networks final : public Kind {
   // A skewed view tries ranks too, and a sparse one its magnitudes if they may tell.
   [[nodiscard]] std::vector<Plan> plans_for(const Problem& problem,
                                             std::size_t table) const override {
-    if (problem.prefers_kernels()) return {};
     const dataset::TrainingData& data = problem.data;
     const std::string& view = data.schema[table].name;
     std::vector<Plan> plans = {{this, view, {table}, Scale::z_scores}};
@@ -51,7 +48,7 @@ class Networks final : public Kind {
       tables.push_back(v);
       columns += width;
     }
-    if (tables.empty() || problem.labelled.size() < least_joined_rows) return {};
+    if (tables.empty()) return {};
     return {{this, "joined ranks", tables, Scale::ranks}};
   }
 

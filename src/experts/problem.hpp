@@ -7,9 +7,10 @@
 
 #include "dataset/folds.hpp"
 #include "dataset/schema.hpp"
-#include "features/relevance.hpp"
-#include "nn/loop.hpp"
 #include "experts/target.hpp"
+#include "features/relevance.hpp"
+#include "manyview/supervised.hpp"
+#include "nn/loop.hpp"
 
 namespace manyview::experts {
 
@@ -30,6 +31,7 @@ struct Problem {
   bool balances_strata = false;
 
   std::uint64_t seed = 0;
+  Recipe recipe;
   std::vector<std::size_t> hidden;  ///< The widths of a network's hidden layers.
   nn::Schedule schedule;
 
@@ -48,12 +50,9 @@ struct Problem {
   /// classes.
   [[nodiscard]] bool is_ordered() const { return !target->residuals().empty(); }
 
-  /// Networks learn the noise of a few such rows by heart, so kernels take their place.
-  [[nodiscard]] bool prefers_kernels() const { return is_ordered() && labelled.size() <= 2500; }
-
-  /// Whether enough rows lack a label for an embedding of all rows to serve as one more view.
-  [[nodiscard]] bool is_mostly_unlabelled() const {
-    return data.rows.size() - labelled.size() >= std::max<std::size_t>(50, labelled.size());
+  /// Whether the recipe tries this kind of expert on each view alone.
+  [[nodiscard]] bool tries_alone(std::string_view kind) const {
+    return std::ranges::count(recipe.view_experts, kind) > 0;
   }
 
   [[nodiscard]] features::Outcome outcome() const {

@@ -69,7 +69,8 @@ class BoostedTrees final : public Kind {
 
   [[nodiscard]] std::vector<Plan> plans_for(const Problem& problem,
                                             std::size_t table) const override {
-    if (table >= problem.views) return {};
+    // An embedding is smooth, so any other kind serves it better.
+    if (table >= problem.views && problem.recipe.view_experts.size() > 1) return {};
     return {{this, problem.data.schema[table].name, {table}}};
   }
 

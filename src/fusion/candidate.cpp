@@ -16,9 +16,7 @@ namespace {
 using experts::Problem;
 
 constexpr std::size_t no_view = SIZE_MAX;
-// A race is decided by at least this many held-out rows, and this much gain on them. So rivals on
-// a small cohort or a weak view all run to the end.
-constexpr std::size_t least_race_rows = 200;
+// A race is decided by at least this much gain, so rivals on a weak view all run to the end.
 constexpr double least_race_gain = 100;
 
 // Writes one fold's rows of `outputs` and `trust`, which no other task touches.
@@ -235,14 +233,18 @@ std::vector<Candidate> try_plans(const Problem& problem, const HeldOutRows& held
   for (std::size_t p = 0; p < plans.size(); ++p) total_cost += race.cost(p);
   Monitor monitor(run, stage, total_cost * static_cast<double>(folds));
   ThreadPool workers(std::min(thread_count(run), plans.size() * folds), &monitor);
-  std::size_t heats = 1;  // the folds that all rivals train on
-  while (heats < folds && held_out.fold_starts[heats] < least_race_rows) ++heats;
+  std::size_t first_round = 1;  // the folds that all rivals train on
+  const auto held_out_share = [&] {
+    return static_cast<double>(held_out.fold_starts[first_round]) /
+           static_cast<double>(problem.labelled.size());
+  };
+  while (first_round < folds && held_out_share() < problem.recipe.race_share) ++first_round;
   if (!problem.uses("racing") || std::ranges::adjacent_find(plans, are_rivals) == plans.end())
-    heats = folds;
-  race.train(0, heats, workers, monitor);
-  if (heats < folds) {
-    race.drop_losers(held_out.fold_starts[heats], workers);
-    race.train(heats, folds, workers, monitor);
+    first_round = folds;
+  race.train(0, first_round, workers, monitor);
+  if (first_round < folds) {
+    race.drop_losers(held_out.fold_starts[first_round], workers);
+    race.train(first_round, folds, workers, monitor);
   }
   return race.finish(workers);
 }

@@ -6,7 +6,6 @@
 
 #include "experts/kind.hpp"
 #include "fusion/held_out.hpp"
-#include "manyview/options.hpp"
 
 namespace manyview::fusion {
 

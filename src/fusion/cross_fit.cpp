@@ -4,7 +4,6 @@
 
 #include "base/messages.hpp"
 #include "base/thread_pool.hpp"
-#include "fusion/evaluator.hpp"
 #include "fusion/outvoter_fit.hpp"
 #include "fusion/weights.hpp"
 #include "kernels/elementwise.hpp"
@@ -46,18 +45,18 @@ std::vector<Ensemble> fit_trust(const Problem& problem, const Trials& trials, co
 }
 
 // Gives a fold's ensemble its members of the voters with a weight. Returns which voter each is.
-Rows seat_members(const Voters& voters, std::span<const float> weights, std::size_t fold,
-                  Ensemble& ensemble) {
-  Rows seated;
+Rows set_experts(const Voters& voters, std::span<const float> weights, std::size_t fold,
+                 Ensemble& ensemble) {
+  Rows present;
   ensemble.experts.clear();
   for (std::size_t e = 0; e < voters.size(); ++e) {
     std::optional<experts::Expert> expert = voters[e]->of_fold(fold);
     if (!expert || weights[e] == 0) continue;
     expert->weight = weights[e];
     ensemble.experts.push_back(std::move(*expert));
-    seated.push_back(e);
+    present.push_back(e);
   }
-  return seated;
+  return present;
 }
 
 // What each voter says of the held-out rows, and how far it is trusted there. Each row comes twice:
@@ -76,43 +75,28 @@ class Votes {
     }
     predictions.opinions.assign(opinions_.begin(), opinions_.end());
     predictions.trust.assign(trust_.begin(), trust_.end());
-    Monitor monitor(run, "weighing the experts", static_cast<double>(held_out.rows.size()));
-    ThreadPool(std::min(thread_count(run), folds.size()), &monitor)
-        .run(folds.size(), [&](std::size_t fold, std::size_t) {
-          const Rows seated =
-              seat_members(voters, std::vector(voters.size(), 1.0F), fold, folds[fold]);
-          add_fold(problem, held_out, fold, folds[fold], seated, monitor);
-        });
+    std::vector<Rows> present;
+    for (std::size_t fold = 0; fold < folds.size(); ++fold)
+      present.push_back(set_experts(voters, std::vector(voters.size(), 1.0F), fold, folds[fold]));
+    const auto keep = [&](std::size_t fold, const Evaluator& evaluator, std::size_t first,
+                          std::size_t count) {
+      for (std::size_t e = 0; const std::size_t voter : present[fold]) {
+        for (std::size_t i = 0; i < count; ++i) {
+          trust_[voter][first + i] =
+              evaluator.has_trusted_view(i) ? evaluator.expert_trust(e, i) : 0;
+          problem.target->link().to_opinions(folds[fold].experts[e].form(), evaluator.outputs(e, i),
+                                             opinions_[voter].all().row_slice(first + i, 1));
+        }
+        ++e;
+      }
+    };
+    read_held_out(problem, held_out, folds, 1, Random(problem.seed).fork(3), keep, run,
+                  "weighing the experts");
   }
 
   OutOfFold predictions;
 
  private:
-  void add_fold(const Problem& problem, const HeldOutRows& held_out, std::size_t fold,
-                const Ensemble& ensemble, const Rows& seated, Monitor& monitor) {
-    const experts::Link& link = problem.target->link();
-    Evaluator evaluator(ensemble, link.outputs(), HeldOutRows::chunk, &link);
-    Random random = Random(problem.seed).fork(3).fork(fold);
-    const auto keep = [&](std::size_t first, std::size_t count) {
-      for (std::size_t e = 0; e < seated.size(); ++e) {
-        for (std::size_t i = 0; i < count; ++i) {
-          trust_[seated[e]][first + i] =
-              evaluator.has_trusted_view(i) ? evaluator.expert_trust(e, i) : 0;
-          link.to_opinions(ensemble.experts[e].form(), evaluator.outputs(e, i),
-                           opinions_[seated[e]].all().row_slice(first + i, 1));
-        }
-      }
-    };
-    held_out.for_chunks(fold, [&](std::size_t first, std::span<const std::size_t> rows) {
-      evaluator.read(problem.data.tables, rows);
-      keep(first, rows.size());
-      evaluator.withhold(problem.data.tables, rows,
-                         random_halves(rows.size(), problem.views, random));
-      keep(held_out.rows.size() + first, rows.size());
-      monitor.advance(static_cast<double>(rows.size()));
-    });
-  }
-
   std::vector<Buffer> opinions_;
   std::vector<std::vector<float>> trust_;
 };
@@ -163,6 +147,31 @@ const TrainingCurve* curve_of(const Candidate& winner, const Trials& trials) {
 
 }  // namespace
 
+void read_held_out(const Problem& problem, const HeldOutRows& held_out,
+                   std::span<const Ensemble> folds, std::size_t copies, Random random,
+                   const VisitHeldOut& visit, const Run& run, const std::string& stage) {
+  Monitor monitor(run, stage, static_cast<double>(held_out.rows.size()));
+  ThreadPool workers(std::min(thread_count(run), folds.size()), &monitor);
+  workers.run(folds.size(), [&](std::size_t fold, std::size_t) {
+    Evaluator evaluator(folds[fold], problem.outputs(), HeldOutRows::chunk,
+                        &problem.target->link());
+    Random stream = random.fork(fold);
+    Buffer shown(HeldOutRows::chunk, problem.views);
+    held_out.for_chunks(fold, [&](std::size_t first, std::span<const std::size_t> rows) {
+      evaluator.read(problem.data.tables, rows);
+      visit(fold, evaluator, first, rows.size());
+      for (std::size_t copy = 1; copy <= copies; ++copy) {
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+          for (float& view : shown.row(i)) view = stream.uniform() < 0.5F ? 1 : 0;
+        }
+        evaluator.withhold(problem.data.tables, rows, shown);
+        visit(fold, evaluator, copy * held_out.rows.size() + first, rows.size());
+      }
+      monitor.advance(static_cast<double>(rows.size()));
+    });
+  });
+}
+
 CrossFit cross_fit(const Problem& problem, const Trials& trials, const Run& run) {
   if (!trials.found_signal()) {
     warn(run,
@@ -185,7 +194,7 @@ CrossFit cross_fit(const Problem& problem, const Trials& trials, const Run& run)
     weights = weigh(problem, voters, votes.predictions);
   }
   for (std::size_t fold = 0; fold < fit.folds.size(); ++fold) {
-    seat_members(voters, weights, fold, fit.folds[fold]);
+    set_experts(voters, weights, fold, fit.folds[fold]);
     fit.folds[fold].compensation = fit.ensemble.compensation;
   }
   std::vector<experts::Plan> plans;  // of the final experts

@@ -8,7 +8,7 @@
 namespace manyview::fusion {
 
 std::optional<cmib::Model> add_embedding_view(experts::Problem& problem, const Run& run) {
-  if (!problem.uses("embedding") || !problem.is_mostly_unlabelled()) return std::nullopt;
+  if (!problem.uses("embedding") || !problem.recipe.embeds) return std::nullopt;
   dataset::TrainingData& data = problem.data;
   const std::size_t unlabelled = data.rows.size() - problem.labelled.size();
   note(run, "{} of {} rows have no label, so an embedding of all rows serves as one more view",
@@ -19,7 +19,7 @@ std::optional<cmib::Model> add_embedding_view(experts::Problem& problem, const R
   dataset::CheckedTable z{{}, std::vector<std::uint8_t>(problem.target->strata().codes.size())};
   for (const std::size_t row : data.rows) z.present[row] = 1;
   z.values = linalg::to_matrix(cmib::encode(model, cmib::Representation::bottleneck, data.tables,
-                                             row_range(0, z.present.size()), run));
+                                            row_range(0, z.present.size()), run));
   data.tables.push_back(std::move(z));
   data.schema.push_back({"embedding", model.dim()});
   data.mostly_zeros.push_back(false);

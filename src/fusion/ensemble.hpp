@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "cmib/model.hpp"
 #include "dataset/panel.hpp"
 #include "dataset/schema.hpp"
-#include "cmib/model.hpp"
 #include "experts/expert.hpp"
 #include "fusion/drift_detector.hpp"
 #include "fusion/outvoter.hpp"

@@ -133,12 +133,4 @@ void Evaluator::withhold(const dataset::CheckedTables& tables, std::span<const s
   }
 }
 
-Buffer random_halves(std::size_t rows, std::size_t views, Random& random) {
-  Buffer shown(rows, views);
-  for (std::size_t i = 0; i < rows; ++i) {
-    for (float& view : shown.row(i)) view = random.uniform() < 0.5F ? 1 : 0;
-  }
-  return shown;
-}
-
 }  // namespace manyview::fusion

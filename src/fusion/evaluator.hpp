@@ -72,7 +72,4 @@ class Evaluator {
   std::vector<Buffer> outputs_;  // for each expert
 };
 
-/// A `shown` for `Evaluator::withhold`, with each view of each row left out half of the time.
-[[nodiscard]] Buffer random_halves(std::size_t rows, std::size_t views, Random& random);
-
 }  // namespace manyview::fusion

@@ -50,6 +50,17 @@ HeldOutRows::HeldOutRows(const experts::Problem& problem)
   fold_starts.push_back(rows.size());
 }
 
+HeldOutRows HeldOutRows::in_full() const {
+  HeldOutRows all = *this;
+  all.rows.clear();
+  for (std::size_t fold = 0; fold < folds.size(); ++fold) {
+    all.rows.insert(all.rows.end(), folds[fold].test.begin(), folds[fold].test.end());
+    all.fold_starts[fold + 1] = all.rows.size();
+  }
+  all.weights.assign(all.rows.size(), 1);
+  return all;
+}
+
 Rows HeldOutRows::outside(std::size_t fold, Rows among) const {
   std::erase_if(among, [&](std::size_t row) { return fold_of[row] == fold; });
   return among;

@@ -17,6 +17,9 @@ struct HeldOutRows {
 
   explicit HeldOutRows(const experts::Problem& problem);
 
+  /// The same folds with all of their test rows, where `rows` may be a sample. Each has weight 1.
+  [[nodiscard]] HeldOutRows in_full() const;
+
   /// Calls `visit(first, rows)` for a fold's rows, at most `chunk` at a time.
   template <class Visit>
   void for_chunks(std::size_t fold, const Visit& visit) const {

@@ -1,9 +1,9 @@
 #include "fusion/trials.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/thread_pool.hpp"
+#include "fusion/chance.hpp"
 #include "fusion/embedding_view.hpp"
 
 namespace manyview::fusion {
@@ -12,8 +12,6 @@ namespace {
 using experts::Plan;
 using experts::Problem;
 
-// Chance alone gives one candidate a gain this large about once in a hundred times.
-constexpr double chance_gain = 2.7;
 constexpr double least_need = 3;  // Student's t
 
 template <class Item>
@@ -21,10 +19,17 @@ void append(std::vector<Item>& items, std::vector<Item> more) {
   std::ranges::move(more, std::back_inserter(items));
 }
 
+std::vector<const experts::Kind*> kinds_among(const Labels& names) {
+  std::vector<const experts::Kind*> chosen;
+  std::ranges::copy_if(experts::kinds(), std::back_inserter(chosen),
+                       [&](auto* kind) { return std::ranges::count(names, kind->name()) > 0; });
+  return chosen;
+}
+
 void try_each_table(const Problem& problem, Trials& trials, const Run& run) {
   std::vector<Plan> plans;
   for (std::size_t table = 0; table < problem.data.tables.size(); ++table) {
-    for (const experts::Kind* kind : experts::kinds()) {
+    for (const experts::Kind* kind : kinds_among(problem.recipe.view_experts)) {
       append(plans, kind->plans_for(problem, table));
     }
   }
@@ -42,14 +47,14 @@ Rows useful_views(const Problem& problem, const Trials& trials, const Run& run) 
   for (std::size_t v = 0; v < problem.views; ++v) useful.push_back(trials.votes(*own[v]) ? 1 : 0);
   Rows views = row_range(0, problem.views);
   std::vector<Plan> plans;
-  for (const experts::Kind* kind : experts::kinds()) {
+  for (const experts::Kind* kind : kinds_among(problem.recipe.joined_experts)) {
     if (kind->screens_views() && std::ranges::min(useful) == 0 && problem.uses("screening")) {
       append(plans, kind->joined_plans(problem, views));
     }
   }
   for (const Candidate& all : try_plans(problem, trials.held_out, plans, run, "screening views")) {
     ThreadPool(std::min(thread_count(run), views.size())).run(views.size(), [&](auto v, auto) {
-      if (useful[v] != 0 || all.gain < chance_gain) return;
+      if (useful[v] != 0 || !beats_chance(all.gain)) return;
       useful[v] = need_for_view(problem, trials.held_out, all, v) > least_need ? 1 : 0;
     });
   }
@@ -77,12 +82,13 @@ std::vector<const Candidate*> Trials::winners(const Problem& problem) const {
 }
 
 bool Trials::found_signal() const {
-  const double bar = chance_gain + std::log(static_cast<double>(candidates.size()));
-  return std::ranges::any_of(candidates, [&](const Candidate& each) { return each.gain > bar; });
+  return std::ranges::any_of(candidates, [&](const Candidate& each) {
+    return beats_chance(each.gain, candidates.size());
+  });
 }
 
 bool Trials::votes(const Candidate& candidate) const {
-  return found_signal() ? candidate.gain > chance_gain : !candidate.expert.members.empty();
+  return found_signal() ? beats_chance(candidate.gain) : !candidate.expert.members.empty();
 }
 
 Trials run_trials(Problem& problem, const Run& run) {
@@ -91,7 +97,7 @@ Trials run_trials(Problem& problem, const Run& run) {
   try_each_table(problem, trials, run);
   const Rows useful = useful_views(problem, trials, run);
   std::vector<Plan> plans;
-  for (const experts::Kind* kind : experts::kinds()) {
+  for (const experts::Kind* kind : kinds_among(problem.recipe.joined_experts)) {
     if (!useful.empty()) append(plans, kind->joined_plans(problem, useful));
   }
   append(trials.candidates,

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "io/dataset.hpp"
+#include "io/table_options.hpp"
 #include "io/text/cell_grid.hpp"
 
 namespace manyview::io {

@@ -1,9 +1,9 @@
-#include "io/remedies.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
+
+#include "manyview/read.hpp"
 
 namespace manyview::io {
 namespace {
@@ -47,8 +47,8 @@ struct Speller {
   }
 };
 
-std::string layout_remedy(const Problem& problem, const Speller& flag) {
-  switch (problem.cause) {
+std::string layout_remedy(const Diagnostic& diagnostic, const Speller& flag) {
+  switch (diagnostic.cause) {
     case Cause::unclear_header:
       return fmt::format("correct it, or settle it with {} or {}", flag("header", "yes"),
                          flag("header", "no"));
@@ -62,7 +62,7 @@ std::string layout_remedy(const Problem& problem, const Speller& flag) {
     case Cause::unclear_decimal_mark:
       return fmt::format(
           "if it is a decimal mark, pass {}, and otherwise save the numbers without it",
-          flag("decimal", problem.value));
+          flag("decimal", diagnostic.value));
     case Cause::wrong_row_width:
       return fmt::format(
           "correct or delete that line, start it with # if it is a comment, or settle the "
@@ -75,7 +75,7 @@ std::string layout_remedy(const Problem& problem, const Speller& flag) {
                          flag("id-column", "1"));
     case Cause::long_table:
       return fmt::format("if it has a row for each sample and feature, pass {}, and otherwise {}",
-                         flag("long", problem.value), problem.remedy);
+                         flag("long", diagnostic.value), diagnostic.remedy);
     case Cause::repeated_long_cell:
       return fmt::format("delete one of the lines, or give {} columns that tell them apart",
                          flag.name("long"));
@@ -84,13 +84,13 @@ std::string layout_remedy(const Problem& problem, const Speller& flag) {
   }
 }
 
-std::string id_remedy(const Problem& problem, const Speller& flag) {
-  switch (problem.cause) {
+std::string id_remedy(const Diagnostic& diagnostic, const Speller& flag) {
+  switch (diagnostic.cause) {
     case Cause::unknown_id_column:
       return "name one view's with " + flag.for_one_view("id-column", "NAME");
     case Cause::ids_in_later_column:
     case Cause::integers_may_be_ids:
-      return fmt::format("settle it with {} or {}", flag("id-column", problem.subject),
+      return fmt::format("settle it with {} or {}", flag("id-column", diagnostic.subject),
                          flag("id-column", "none"));
     case Cause::missing_id:
       return "give it one, delete it, or pass " + flag("id-column", "none");
@@ -102,37 +102,37 @@ std::string id_remedy(const Problem& problem, const Speller& flag) {
           flag.name("id-pattern"), flag.name("id-column"), flag.name("header"),
           flag.name("transpose"));
     case Cause::ids_within_ids:
-      if (!problem.subject.empty()) {
+      if (!diagnostic.subject.empty()) {
         return fmt::format("keep one kind of column with {}, and cut its IDs, as with {}",
-                           flag.name("keep-columns"), flag("id-pattern", problem.value));
+                           flag.name("keep-columns"), flag("id-pattern", diagnostic.value));
       }
-      return "if these are one sample, pass " + flag("id-pattern", problem.value);
+      return "if these are one sample, pass " + flag("id-pattern", diagnostic.value);
     case Cause::unlike_samples:
-      if (!problem.value.empty())
-        return "if they are no samples, pass " + flag("drop-columns", problem.value);
+      if (!diagnostic.value.empty())
+        return "if they are no samples, pass " + flag("drop-columns", diagnostic.value);
       return fmt::format("if they are no samples, leave them out with {} or {}",
                          flag.name("keep-columns"), flag.name("drop-columns"));
     case Cause::unmatched_order:
       return "give it an ID column, or name it with " + flag.name("id-column");
     case Cause::unequal_row_counts:
-      return fmt::format("{}, or check the layout with {} or {}", problem.remedy,
+      return fmt::format("{}, or check the layout with {} or {}", diagnostic.remedy,
                          flag.name("header"), flag.name("transpose"));
     default:
       return {};
   }
 }
 
-std::string column_remedy(const Problem& problem, const Speller& flag) {
-  const std::string column = option_list({&problem.subject, 1});
+std::string column_remedy(const Diagnostic& diagnostic, const Speller& flag) {
+  const std::string column = option_list({&diagnostic.subject, 1});
   const auto or_categorical = [&](const std::string& remedy) {
     if (column.empty()) return remedy;
     return remedy + "; if the column holds categories, pass " + flag("categorical", column);
   };
   const auto if_missing = [&] {
     return "correct it, or if it means that there is no value, pass " +
-           flag("missing", problem.value);
+           flag("missing", diagnostic.value);
   };
-  switch (problem.cause) {
+  switch (diagnostic.cause) {
     case Cause::unnamed_column:
       return "name them, or pass a title with " + flag.name("skip-rows");
     case Cause::unknown_categorical_column:
@@ -145,16 +145,18 @@ std::string column_remedy(const Problem& problem, const Speller& flag) {
     case Cause::text_in_first_row:
       return or_categorical(if_missing() + "; if the line is part of the header, start it with #");
     case Cause::formatted_number:
-      return or_categorical(problem.remedy + ", or name another mark with " + flag.name("decimal"));
+      return or_categorical(diagnostic.remedy + ", or name another mark with " +
+                            flag.name("decimal"));
     case Cause::many_texts:
-      return or_categorical("correct the column, or pass " + flag("drop-columns", problem.value));
+      return or_categorical("correct the column, or pass " +
+                            flag("drop-columns", diagnostic.value));
     case Cause::many_categories:
       return fmt::format("if it holds the IDs, pass {}, and if dates or notes, {}",
-                         flag("id-column", problem.subject), flag("drop-columns", column));
+                         flag("id-column", diagnostic.subject), flag("drop-columns", column));
     case Cause::bookkeeping:
-      return problem.value.empty()
+      return diagnostic.value.empty()
                  ? ""
-                 : "if it is no measurement, pass " + flag("drop-columns", problem.value);
+                 : "if it is no measurement, pass " + flag("drop-columns", diagnostic.value);
     case Cause::zeros_may_be_missing:
       return "if 0 means that nothing was measured, pass " + flag("missing", "0");
     default:
@@ -163,8 +165,8 @@ std::string column_remedy(const Problem& problem, const Speller& flag) {
 }
 
 // Only the command line reads labels from files.
-std::string label_remedy(const Problem& problem, const Speller& flag) {
-  switch (problem.cause) {
+std::string label_remedy(const Diagnostic& diagnostic, const Speller& flag) {
+  switch (diagnostic.cause) {
     case Cause::measurement_as_classes:
       return flag.for_python ? "if they are a measurement, use EvidentialRegressor"
                              : "if they are a measurement, pass --task regress";
@@ -176,26 +178,27 @@ std::string label_remedy(const Problem& problem, const Speller& flag) {
       return "--label-column needs --labels FILE beside it";
     case Cause::several_label_columns:
       return fmt::format("choose one {}as {}:NAME, or name the IDs with {}",
-                         problem.view == "labels" ? "with --label-column NAME or " : "",
-                         problem.subject, flag("id-column", "NAME"));
+                         diagnostic.view == "labels" ? "with --label-column NAME or " : "",
+                         diagnostic.subject, flag("id-column", "NAME"));
     case Cause::several_label_variables:
       return fmt::format("choose with --labels {}:VARIABLE, or give a file of labels",
-                         problem.subject);
+                         diagnostic.subject);
     default:
       return {};
   }
 }
 
-std::string remedy(const Problem& problem, bool for_python) {
+std::string remedy(const Diagnostic& diagnostic, bool for_python) {
   for (const auto part : {layout_remedy, id_remedy, column_remedy, label_remedy}) {
-    if (std::string text = part(problem, {for_python, problem.view}); !text.empty()) return text;
+    if (std::string text = part(diagnostic, {for_python, diagnostic.view}); !text.empty())
+      return text;
   }
   return {};
 }
 
 }  // namespace
 
-std::string remedy_with_flags(const Problem& problem) { return remedy(problem, false); }
-std::string remedy_with_keywords(const Problem& problem) { return remedy(problem, true); }
+std::string remedy_with_flags(const Diagnostic& diagnostic) { return remedy(diagnostic, false); }
+std::string remedy_with_keywords(const Diagnostic& diagnostic) { return remedy(diagnostic, true); }
 
 }  // namespace manyview::io

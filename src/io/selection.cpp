@@ -7,7 +7,7 @@
 #include "base/rows.hpp"
 #include "dataset/columns.hpp"
 #include "dataset/ids.hpp"
-#include "io/formats/named_matrix.hpp"
+#include "dataset/sparse.hpp"
 #include "io/text/cells.hpp"
 #include "platform/input.hpp"
 
@@ -50,6 +50,24 @@ void pick(Table& table, const TableOptions& options, const std::string& file, Na
     table.values = dataset::select_columns(table.values, kept);
     table.columns = items_at<Column>(table.columns, kept);
   }
+}
+
+Matrix with_missing(const Matrix& values, const TableOptions& options) {
+  const MissingCodes codes(options.missing);
+  if (!codes.has_numbers()) return values;
+  const auto mark = [codes](float& value) {
+    if (codes.has(value)) value = missing_value;
+  };
+  if (values.is_sparse() && !codes.has(0.0F)) {
+    return dataset::filter_entries(values, values.cols(), [&](std::uint32_t&, float& value) {
+      mark(value);
+      return true;
+    });
+  }
+  return Matrix::generate(values.rows(), values.cols(), [=](std::size_t row, std::span<float> out) {
+    values.read_row(row, out);
+    std::ranges::for_each(out, mark);
+  });
 }
 
 }  // namespace
@@ -115,20 +133,19 @@ void apply_options(Table& table, const TableOptions& options, const std::string&
 void mark_missing(Labels& labels, const TableOptions& options, const std::string& file,
                   const Run& run) {
   const MissingCodes codes(options.missing);
-  std::size_t count = 0;
-  std::string example;
+  CellTally marked;
   for (std::string& label : labels) {
     if (!dataset::is_missing_phrase(label) && !codes.has(label)) continue;
-    if (count++ == 0) example = label;
+    marked.add(label);
     label.clear();
   }
-  if (count == 0) return;
-  note(run, "{}: {} of the {}, such as {}, are read as missing", file, count, options.view,
-       shown(example));
+  if (marked.count == 0) return;
+  note(run, "{}: {} of the {}, such as {}, are read as missing", file, marked.count, options.view,
+       shown(marked.first));
 }
 
 bool cut_ids(std::vector<std::string>& ids, const TableOptions& options, const std::string& file,
-             const Reporter& reporter) {
+             const Run& run) {
   if (!options.id_pattern) return false;
   const dataset::IdPattern pattern(*options.id_pattern);
   std::vector<std::string> cut = ids;
@@ -146,15 +163,14 @@ bool cut_ids(std::vector<std::string>& ids, const TableOptions& options, const s
   }
   const bool matches = unmatched.size() + std::ranges::count(ids, "") < ids.size();
   if (const auto [was, now] = std::ranges::mismatch(ids, cut); was != ids.end()) {
-    note(reporter.run, "{}: the pattern cuts IDs, such as {} to {}", file, shown(*was),
-         shown(*now));
+    note(run, "{}: the pattern cuts IDs, such as {} to {}", file, shown(*was), shown(*now));
   }
   if (matches && !unmatched.empty()) {
-    reporter.report(Severity::warning,
-                    {Cause::unlike_samples,
-                     fmt::format("{}: IDs that the pattern does not match stay as they are: {}",
-                                 file, quoted_list(unmatched, 3)),
-                     "leave them out if they are no samples"});
+    tell(run, Severity::warning,
+         {Cause::unlike_samples,
+          fmt::format("{}: IDs that the pattern does not match stay as they are: {}", file,
+                      quoted_list(unmatched, 3)),
+          "leave them out if they are no samples"});
   }
   ids = std::move(cut);
   return matches;

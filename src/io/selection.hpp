@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/problem.hpp"
+#include "base/messages.hpp"
 #include "io/table_options.hpp"
 #include "manyview/table.hpp"
 
@@ -21,6 +21,16 @@ namespace manyview::io {
 [[nodiscard]] std::vector<bool> pick_columns(std::span<const std::string> names, std::size_t width,
                                              const TableOptions& options, const std::string& file,
                                              Names& matched);
+
+/// Counts cells of one kind, and keeps the first as an example for a message.
+struct CellTally {
+  std::size_t count = 0;
+  std::string first{};
+
+  void add(std::string_view cell) {
+    if (count++ == 0) first = cell;
+  }
+};
 
 /// A user's own spellings of a missing value. A number matches however it is written.
 class MissingCodes {
@@ -59,6 +69,6 @@ void mark_missing(Labels& labels, const TableOptions& options, const std::string
 
 /// Cuts the IDs that `id_pattern` matches, and returns whether it matches any.
 bool cut_ids(std::vector<std::string>& ids, const TableOptions& options, const std::string& file,
-             const Reporter& reporter);
+             const Run& run);
 
 }  // namespace manyview::io

@@ -1,6 +1,5 @@
 #include "kernels/bfloat.hpp"
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <bit>
 
@@ -10,7 +9,7 @@ std::uint16_t to_bfloat(float value) {
   return (std::bit_cast<std::uint32_t>(value) + 0x8000) >> 16;
 }
 
-float from_bfloat(std::uint16_t bits) { return Eigen::numext::bit_cast<Eigen::bfloat16>(bits); }
+float from_bfloat(std::uint16_t bits) { return std::bit_cast<float>(std::uint32_t{bits} << 16); }
 
 void round_to_bfloat(Block values) {
   for (std::size_t i = 0; i < values.rows; ++i) {

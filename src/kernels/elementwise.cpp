@@ -79,16 +79,6 @@ HWY_INLINE Vec ramp(Vec x, const float* start, const float* gain) {
   return clamp((x - load(start)) * load(gain), 0, 1);
 }
 
-void ramps(const float* x, ConstBlock starts, ConstBlock gains, float* out) {
-  for (std::size_t k = 0; k < starts.rows; ++k) {
-    for (std::size_t i = 0; i < padded(starts.cols); i += lanes) {
-      const Vec value = load(x + i);
-      store(hn::IfThenElse(hn::IsNaN(value), value, ramp(value, starts[k] + i, gains[k] + i)),
-            out + k * starts.cols + i);
-    }
-  }
-}
-
 void sum_of_ramps(const float* x, ConstBlock starts, ConstBlock gains, float* out) {
   for (std::size_t i = 0; i < padded(starts.cols); i += lanes) {
     const Vec value = load(x + i);
@@ -211,11 +201,6 @@ void fill_normal(Block out, std::uint32_t first_counter) {
 HWY_EXPORT(standardise);
 void standardise(float* x, const float* centre, const float* gain, float limit, std::size_t count) {
   HWY_DYNAMIC_DISPATCH(standardise)(x, centre, gain, limit, count);
-}
-
-HWY_EXPORT(ramps);
-void ramps(const float* x, ConstBlock starts, ConstBlock gains, float* out) {
-  HWY_DYNAMIC_DISPATCH(ramps)(x, starts, gains, out);
 }
 
 HWY_EXPORT(sum_of_ramps);

@@ -24,8 +24,6 @@ void fill_normal(Block out, std::uint32_t first_counter);
 void standardise(float* x, const float* centre, const float* gain, float limit, std::size_t count);
 
 /// Ramp k of a column is clamp((x − starts[k]) · gains[k], 0, 1), and NaN for NaN.
-/// `ramps` writes ramp k at out + k · cols, and needs a line of slack after the last.
-void ramps(const float* x, ConstBlock starts, ConstBlock gains, float* out);
 void sum_of_ramps(const float* x, ConstBlock starts, ConstBlock gains, float* out);
 
 /// Σ aᵢ bᵢ, for any length: this one needs no padding.

@@ -12,9 +12,9 @@ namespace manyview::metrics {
 struct Answer {
   std::size_t truth = 0;
   std::size_t label = 0;
-  std::vector<float> probabilities{};  ///< One for each class; 0 for one the model never saw.
-  std::size_t set_size = 0;            ///< 0 when the model makes no prediction sets.
-  bool covered = false;                ///< Whether the set holds `truth`.
+  std::span<const float> probabilities{};  ///< One for each class; 0 for one the model never saw.
+  std::size_t set_size = 0;                ///< 0 when the model makes no prediction sets.
+  bool covered = false;                    ///< Whether the set holds `truth`.
   bool has_label = true;  ///< Without one it is wrong, and in no cell of a `Confusion`.
 
   [[nodiscard]] bool right() const { return has_label && label == truth; }

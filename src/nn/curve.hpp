@@ -1,6 +1,6 @@
 #pragma once
 
-#include "manyview/options.hpp"
+#include "manyview/model.hpp"
 #include "store/archive.hpp"
 
 namespace manyview {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "features/batch_products.hpp"
 #include "manyview/error.hpp"
 
 namespace manyview::nn {
@@ -120,7 +121,7 @@ void Learner::forward_piece(std::size_t depth, std::size_t piece) {
   kernels::Finish finish;
   if (!is_normalised(depth)) finish = {stage.affine.value[0] + first, is_hidden(depth)};
   if (depth == 0) {
-    multiply(input_, weights, product, finish);
+    features::project(input_, weights, product, finish);
   } else {
     kernels::multiply(layers_[depth - 1].output.top(rows), weights, product, finish);
   }

@@ -4,6 +4,7 @@
 
 #include "base/limits.hpp"
 #include "base/rows.hpp"
+#include "features/batch_products.hpp"
 #include "kernels/bfloat.hpp"
 #include "linalg/points.hpp"
 
@@ -27,14 +28,6 @@ Buffer with_zeros(const store::Reader& layer, std::size_t inputs) {
 
 }  // namespace
 
-void multiply(const features::Batch& input, ConstBlock weights, Block out, kernels::Finish finish) {
-  if (input.is_sparse) {
-    kernels::multiply_sparse(input.sparse.block(), weights, out, finish);
-  } else {
-    kernels::multiply(input.block(), weights, out, finish);
-  }
-}
-
 void Network::halve_first_layer(bool is_sparse) {
   kernels::round_to_bfloat(layers.front().weights);
   if (!is_sparse) paired = kernels::pair_rows(layers.front().weights);
@@ -51,7 +44,7 @@ Block Network::apply(const features::Batch& input, Workspace& workspace) const {
     } else if (input.rows == 1 && !input.is_sparse && paired.rows() > 0) {
       kernels::multiply_paired(input.block(), paired, out, finish);
     } else {
-      multiply(input, layer.weights, out, finish);
+      features::project(input, layer.weights, out, finish);
     }
     values = out;
   }

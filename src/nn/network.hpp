@@ -37,8 +37,4 @@ struct Network {
 void save(const Layer& layer, const store::Writer& out);
 void save(const Network& network, const store::Writer& out);
 
-/// out = input · weights, for a dense or a sparse batch.
-void multiply(const features::Batch& input, ConstBlock weights, Block out,
-              kernels::Finish finish = {});
-
 }  // namespace manyview::nn

@@ -1,9 +1,9 @@
 #include "options/list.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "base/limits.hpp"
+#include "base/messages.hpp"
 #include "options/bind.hpp"
 
 namespace manyview::options {
@@ -15,16 +15,17 @@ constexpr double most_dimensions = 4096;
 Value count(std::uint64_t value) { return value; }
 
 struct TrainingDefaults {
-  std::size_t epochs = 0;
-  Value learning_rate{};
-  std::size_t batch_size = 128;
-  std::size_t width = 256;
+  Value epochs{}, learning_rate{}, batch_size{}, hidden{};
 };
 
 // What both methods have.
 template <class Options>
 List training_options(Options& o, const TrainingDefaults& defaults) {
   return {
+      bind(o.preset,
+           {.name = "preset",
+            .help = "Choose 'paper' for the method as published, without the default's additions",
+            .choices = {"default", "paper"}}),
       bind(o.seed, {.name = "seed",
                     .help = "Seed the random choices. The same seed gives the same model",
                     .most = any_count}),
@@ -32,12 +33,12 @@ List training_options(Options& o, const TrainingDefaults& defaults) {
                       .help = "Train each network for this many passes over the rows",
                       .least = 1,
                       .most = 1e6,
-                      .fallback = count(defaults.epochs)}),
+                      .fallback = defaults.epochs}),
       bind(o.batch_size, {.name = "batch_size",
                           .help = "Give a network this many rows in each training step",
                           .least = 2,
                           .most = 1e9,
-                          .fallback = count(defaults.batch_size)}),
+                          .fallback = defaults.batch_size}),
       bind(o.learning_rate, {.name = "learning_rate",
                              .help = "Set the step size of the networks' optimiser, Adam",
                              .least = 1e-12,
@@ -47,47 +48,8 @@ List training_options(Options& o, const TrainingDefaults& defaults) {
                       .help = "Give each network hidden layers of these widths",
                       .least = 1,
                       .most = limits::layer_width,
-                      .fallback = Counts{defaults.width}}),
+                      .fallback = defaults.hidden}),
   };
-}
-
-Option preset(Preset& member) {
-  return bind(
-      member,
-      {.name = "preset",
-       .help = "Choose 'paper' for the method as published, without the default's additions",
-       .choices = {"default", "paper"}});
-}
-
-// Few rows need more passes to take enough steps; many rows need fewer.
-std::size_t supervised_epochs(std::size_t rows) {
-  return rows < 750 ? 80 : std::clamp<std::size_t>(1'000'000 / rows, 4, 40);
-}
-
-// With few rows for each column, a network finds little that is not linear. A narrow one is then as
-// good, and smaller batches let it take as many steps in fewer passes. An embedding of unlabelled
-// rows shares these widths, and needs them whole.
-TrainingDefaults classifier_defaults(const ClassifierOptions& o, ClassifierSize size) {
-  TrainingDefaults defaults{supervised_epochs(size.rows), 6e-3};
-  if (size.is_mostly_unlabelled || size.rows >= 3000 || size.rows >= 6 * size.columns)
-    return defaults;
-  const std::size_t usual_batch = defaults.batch_size;
-  const std::size_t least_batch = size.rows < 750 ? 32 : 64;
-  defaults.batch_size = std::clamp(std::bit_ceil(size.classes), least_batch, usual_batch);
-  defaults.width = 2 * defaults.batch_size;
-  const auto steps = [&](std::size_t batch) {  // in one pass over a fold's rows
-    return 1 + size.rows * 3 / 4 / std::clamp(batch, least_batch, usual_batch);
-  };
-  const std::size_t own_steps = steps(o.batch_size.value_or(defaults.batch_size));
-  defaults.epochs = (defaults.epochs * steps(usual_batch) + own_steps - 1) / own_steps;
-  return defaults;
-}
-
-Option panel(std::optional<std::size_t>& member) {
-  return bind(member, {.name = "panel",
-                       .help = "Choose this many columns, and use no others",
-                       .least = 1,
-                       .most = 5000});
 }
 
 Option coverage(double& member) {
@@ -98,11 +60,10 @@ Option coverage(double& member) {
 
 }  // namespace
 
-List list(ClassifierOptions& o, ClassifierSize size) {
+// The networks' defaults depend on the cohort's size, and are in supervised/recipe.cpp.
+List list(TrainOptions& o) {
   const bool paper = o.preset == Preset::paper;
-  // The paper cross-validates its learning rate.
-  List all = training_options(o, paper ? TrainingDefaults{100} : classifier_defaults(o, size));
-  all.insert(all.begin(), preset(o.preset));
+  List all = training_options(o, {});
   all.insert(
       all.end(),
       {bind(o.activation, {.name = "activation",
@@ -118,27 +79,35 @@ List list(ClassifierOptions& o, ClassifierSize size) {
                           .help = "Set how much training penalises evidence for wrong classes",
                           .most = 1e6,
                           .fallback = paper ? 1.0 : 0.0}),
-       bind(o.class_weight, {.name = "class_weight",
-                             .help = "Choose 'balanced' to make rare classes count as much as "
-                                     "common ones, or give one class a weight",
-                             .choices = {"none", "balanced"}}),
-       bind(o.class_weights,
+       bind(o.class_weight.balanced,
+            {.name = "class_weight",
+             .help = "Choose 'balanced' to make rare classes count as much as "
+                     "common ones, or give one class a weight",
+             .choices = {"none", "balanced"}}),
+       bind(o.class_weight.by_class,
             {.name = "class_weights", .help = "CLASS", .least = 1e-9, .most = 1e9}),
-       panel(o.panel)});
+       bind(o.panel, {.name = "panel",
+                      .help = "Choose this many columns, and use no others",
+                      .least = 1,
+                      .most = 5000}),
+       bind(o.experts, {.name = "experts",
+                        .help = "Try only these kinds of expert, whatever the size of the data: "
+                                "network, kernel, linear or trees"})});
   return all;
 }
 
-List list(OutcomeOptions& o, std::size_t rows) {
-  List all = training_options(o, {supervised_epochs(rows) / 2, 3e-3});
-  all.push_back(panel(o.panel));
+List list(TrainOptions& o, const Task& task) {
+  List all = list(o);
+  std::erase_if(all, [&](const Option& option) { return task.refers(option.name) != nullptr; });
   return all;
 }
+
+List list(EmbedderOptions& o) { return list(o, 1); }
 
 List list(EmbedderOptions& o, std::size_t rows) {
-  const bool paper = o.preset == Preset::paper;
-  List all =
-      training_options(o, {paper ? 40 : std::clamp<std::size_t>(100'000 / rows, 3, 40), 1e-3});
-  all.insert(all.begin(), preset(o.preset));
+  const std::size_t epochs =
+      o.preset == Preset::paper ? 40 : std::clamp<std::size_t>(100'000 / rows, 3, 40);
+  List all = training_options(o, {count(epochs), 1e-3, count(128), Counts{256}});
   all.insert(
       all.end(),
       {bind(o.dim, {.name = "dim",
@@ -160,7 +129,12 @@ List list(EmbedderOptions& o, std::size_t rows) {
   return all;
 }
 
-List list(PredictOptions& o) { return {coverage(o.coverage)}; }
+List list(PredictOptions& o) {
+  return {coverage(o.coverage),
+          bind(o.times,
+               {.name = "times",
+                .help = "For survival, also give the chance of no event by each of these times"})};
+}
 
 List list(EvaluationOptions& o) {
   return {bind(o.repeats, {.name = "repeats",
@@ -189,5 +163,19 @@ List list(AuditOptions& o) {
                         .help = "Seed the random choices. The same seed gives the same result",
                         .most = any_count})};
 }
+
+template <class Options>
+void require_own(Options options, const Task& task) {
+  Options untouched;
+  const List defaults = list(untouched);
+  for (std::size_t at = 0; const Option& option : list(options)) {
+    const Task* other = task.refers(option.name);
+    if (option.get() == defaults[at++].get() || other == nullptr) continue;
+    refuse("the option '{}' is for the task '{}'; leave it unset", option.name, other->name);
+  }
+}
+
+template void require_own(TrainOptions options, const Task& task);
+template void require_own(PredictOptions options, const Task& task);
 
 }  // namespace manyview::options

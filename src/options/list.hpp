@@ -1,42 +1,36 @@
 #pragma once
 
-#include "manyview/audit.hpp"
-#include "manyview/evaluate.hpp"
-#include "manyview/explain.hpp"
-#include "manyview/options.hpp"
-#include "options/option.hpp"
+#include "manyview/option_list.hpp"
+#include "store/archive.hpp"
 
-// The options of each public struct, bound to its members. Checking, the model file, `inspect`,
-// the command line and Python all follow from these lists.
 namespace manyview::options {
 
-struct ClassifierSize {
-  std::size_t rows = 1;
-  std::size_t classes = 2;
-  std::size_t columns = 0;  ///< Of a view, on average.
-  bool is_mostly_unlabelled = false;
-};
+/// An embedder's list, with the defaults for this many training rows.
+[[nodiscard]] List list(EmbedderOptions& options, std::size_t rows);
+/// Those of the options that `task` takes.
+[[nodiscard]] List list(TrainOptions& options, const Task& task);
 
-/// The defaults are those of the struct's preset, for this many training rows.
-[[nodiscard]] List list(ClassifierOptions& options, ClassifierSize size = {});
-[[nodiscard]] List list(OutcomeOptions& options, std::size_t rows = 1);
-[[nodiscard]] List list(EmbedderOptions& options, std::size_t rows = 1);
+/// Gives each option that is not set its preset's value, and refuses any that is out of range.
+void complete(const List& list);
 
-[[nodiscard]] List list(PredictOptions& options);
-[[nodiscard]] List list(EvaluationOptions& options);
-[[nodiscard]] List list(ExplainOptions& options);
-[[nodiscard]] List list(AuditOptions& options);
-
-/// A copy with its preset's values filled in. Refuses an option that is out of range.
-template <class Options, class... Sizes>
-Options completed(Options options, Sizes... sizes) {
-  complete(list(options, sizes...));
+template <class Options, class... Context>
+Options completed(Options options, const Context&... context) {
+  complete(list(options, context...));
   return options;
 }
 
+/// Refuses an option that is set, and that `task` does not take.
 template <class Options>
-void save_copy(Options options, const store::Writer& out) {
-  save(list(options), out);
+void require_own(Options options, const Task& task);
+
+void save(const List& list, const store::Writer& out);
+
+template <class Options, class... Context>
+void save_copy(Options options, const store::Writer& out, const Context&... context) {
+  save(list(options, context...), out);
 }
+
+/// An option that an older model lacks gets its preset's value.
+void load(const List& list, const store::Reader& in);
 
 }  // namespace manyview::options

@@ -1,11 +1,10 @@
-#include "options/option.hpp"
-
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <ranges>
 
 #include "base/messages.hpp"
+#include "options/list.hpp"
 
 namespace manyview::options {
 namespace {
@@ -36,6 +35,7 @@ Value read(const Option& option, const store::Reader& in) {
   if (option.type == Type::count) return std::uint64_t{in.count(option.name)};
   if (option.type == Type::number) return in.number(option.name);
   if (option.type == Type::choice) return in.text(option.name);
+  if (option.type == Type::texts) return in.texts(option.name);
   return in.counts(option.name);
 }
 
@@ -43,6 +43,7 @@ Value read(const Option& option, const store::Reader& in) {
 
 std::string Option::expected() const {
   if (type == Type::choice) return "one of " + quoted_list(choices);
+  if (type == Type::texts) return "one or more texts";
   if (type == Type::number || type == Type::by_name) {
     return fmt::format("a number between {} and {}", least, most);
   }
@@ -81,6 +82,7 @@ void save(const List& list, const store::Writer& out) {
     if (const auto* number = std::get_if<double>(&value)) out.set(option.name, *number);
     if (const auto* choice = std::get_if<std::string>(&value)) out.set(option.name, *choice);
     if (const auto* counts = std::get_if<Counts>(&value)) out.counts(option.name, *counts);
+    if (const auto* texts = std::get_if<Labels>(&value)) out.set(option.name, *texts);
     if (const auto* by_name = std::get_if<ByName>(&value)) {
       for (const auto& [view, number] : *by_name) out.in(option.name).set(view, number);
     }

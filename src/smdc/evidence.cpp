@@ -1,8 +1,12 @@
 #include "smdc/evidence.hpp"
 
-#include "kernels/elementwise.hpp"
-
 namespace manyview::smdc {
+
+kernels::Function evidence_function(Activation activation) {
+  if (activation == Activation::relu) return kernels::Function::relu;
+  return activation == Activation::softplus ? kernels::Function::softplus
+                                            : kernels::Function::capped_exp;
+}
 
 float to_probabilities(std::span<const float> evidence, std::span<float> probabilities) {
   const auto classes = static_cast<float>(evidence.size());

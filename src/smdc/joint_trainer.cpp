@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "base/limits.hpp"
-#include "targets/classes.hpp"
+#include "smdc/evidence.hpp"
 
 namespace manyview::smdc {
 namespace {
@@ -24,7 +24,7 @@ std::vector<float> starting_shifts(const experts::Problem& problem, Activation a
 
 }  // namespace
 
-JointTrainer::JointTrainer(const experts::Problem& problem, const ClassifierOptions& options,
+JointTrainer::JointTrainer(const experts::Problem& problem, const TrainOptions& options,
                            std::vector<features::Features> inputs, Random& random,
                            ThreadPool& workers)
     : target_(*problem.target),
@@ -69,7 +69,7 @@ double JointTrainer::step(const nn::Step& step) {
 
 // The loss and gradient of the step's rows from `begin` up to `end`.
 void JointTrainer::score(const nn::Step& step, std::size_t begin, std::size_t end,
-                         targets::DirichletLoss& dirichlet) {
+                         DirichletLoss& dirichlet) {
   // Calls `visit(i, slot)` for each of those rows that has view v, with its row in that network.
   const auto for_each_taken = [&](std::size_t v, const auto& visit) {
     for (std::size_t i = begin; i < end; ++i) {
@@ -83,14 +83,14 @@ void JointTrainer::score(const nn::Step& step, std::size_t begin, std::size_t en
     const Block evidence = learners_[v].output();
     const std::size_t first = inputs_[v].taken_before(begin);
     const Block own = evidence.row_slice(first, inputs_[v].taken_before(end) - first);
-    kernels::apply(targets::evidence_function(*options_.activation), own, own,
+    kernels::apply(evidence_function(*options_.activation), own, own,
                    slopes_[v].all().row_slice(first, own.rows));
     for_each_taken(v, [&](std::size_t i, std::size_t slot) {
       dirichlet.add_evidence(i - begin, evidence.row(slot));
     });
   }
   // Eq. 10: the squared error of Eq. 11, the dissonance of Eq. 3 and the KL divergence of Eq. 8.
-  kernels::DirichletTerms terms = targets::annealed_penalties(options_, step.epoch);
+  kernels::DirichletTerms terms = annealed_penalties(options_, step.epoch);
   terms.squared_error = 1;
   dirichlet.evaluate(step.rows.subspan(begin, end - begin), target_.strata().codes, terms);
   for (std::size_t i = begin; i < end; ++i) {

@@ -3,15 +3,15 @@
 #include <vector>
 
 #include "experts/network_trainer.hpp"
+#include "smdc/dirichlet_loss.hpp"
 #include "smdc/output_norm.hpp"
-#include "targets/dirichlet_loss.hpp"
 
 namespace manyview::smdc {
 
 /// Algorithm 1: one network for each view, all trained on the loss of their summed evidence.
 class JointTrainer {
  public:
-  JointTrainer(const experts::Problem& problem, const ClassifierOptions& options,
+  JointTrainer(const experts::Problem& problem, const TrainOptions& options,
                std::vector<features::Features> inputs, Random& random, ThreadPool& workers);
 
   /// Lines 5 to 11, for one batch. Returns its mean loss.
@@ -23,18 +23,17 @@ class JointTrainer {
   [[nodiscard]] std::span<OutputNorm> norms() { return norms_; }
 
  private:
-  void score(const nn::Step& step, std::size_t begin, std::size_t end,
-             targets::DirichletLoss& dirichlet);
+  void score(const nn::Step& step, std::size_t begin, std::size_t end, DirichletLoss& dirichlet);
 
   const experts::Target& target_;
-  const ClassifierOptions& options_;
+  const TrainOptions& options_;
   ThreadPool& workers_;
   std::vector<nn::Learner> learners_;
   std::vector<OutputNorm> norms_;
   std::vector<experts::NetworkInput> inputs_;
-  std::vector<Buffer> slopes_;                     // of each network's evidence by its output
-  std::vector<targets::DirichletLoss> dirichlet_;  // one for each worker
-  std::vector<float> losses_;                      // one for each row of the batch
+  std::vector<Buffer> slopes_;            // of each network's evidence by its output
+  std::vector<DirichletLoss> dirichlet_;  // one for each worker
+  std::vector<float> losses_;             // one for each row of the batch
 };
 
 }  // namespace manyview::smdc

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "base/messages.hpp"
+#include "smdc/evidence.hpp"
 #include "smdc/joint_trainer.hpp"
-#include "targets/classes.hpp"
 
 namespace manyview::smdc {
 namespace {
@@ -16,7 +16,7 @@ constexpr std::array learning_rates = {1e-4, 3e-4, 1e-3, 3e-3};
 constexpr std::size_t rate_folds = 5;
 constexpr float least_evidence = 0.03F;  // of a row, in all; less counts as none
 
-Trained fit(const Problem& problem, const ClassifierOptions& options, double learning_rate,
+Trained fit(const Problem& problem, const TrainOptions& options, double learning_rate,
             const Rows& rows, ThreadPool& workers, Monitor& monitor) {
   std::vector<features::Features> inputs(problem.views);
   workers.run(inputs.size(), [&](std::size_t v, std::size_t) {
@@ -39,7 +39,7 @@ struct Tally {
   std::size_t without_evidence = 0;
 };
 
-Tally test(const Problem& problem, const ClassifierOptions& options, const Trained& trained,
+Tally test(const Problem& problem, const TrainOptions& options, const Trained& trained,
            std::span<const std::size_t> rows) {
   constexpr std::size_t chunk = 64;
   experts::Runner runner;
@@ -50,7 +50,7 @@ Tally test(const Problem& problem, const ClassifierOptions& options, const Train
     Buffer total(part.size(), evidence.cols());
     for (std::size_t v = 0; v < problem.views; ++v) {
       runner.run(trained.experts[v], {problem.data.tables, part}, evidence);
-      kernels::apply(targets::evidence_function(*options.activation), evidence, evidence);
+      kernels::apply(evidence_function(*options.activation), evidence, evidence);
       for (std::size_t i = 0; i < part.size(); ++i) {
         if (problem.data.tables[v].has(part[i]))
           kernels::add_scaled(total.row(i), 1, evidence.row(i));
@@ -67,8 +67,8 @@ Tally test(const Problem& problem, const ClassifierOptions& options, const Train
 }
 
 // The rate with the best cross-validated accuracy, the lower on a tie, and that accuracy.
-std::pair<double, double> choose_learning_rate(const Problem& problem,
-                                               const ClassifierOptions& options, const Run& run) {
+std::pair<double, double> choose_learning_rate(const Problem& problem, const TrainOptions& options,
+                                               const Run& run) {
   const std::vector<dataset::Fold> folds = problem.folds(rate_folds);
   std::vector<std::size_t> correct(learning_rates.size() * folds.size());
   Monitor monitor(run, "choosing the learning rate", static_cast<double>(correct.size()));
@@ -90,8 +90,8 @@ std::pair<double, double> choose_learning_rate(const Problem& problem,
   return {rate, static_cast<double>(*best) / static_cast<double>(problem.labelled.size())};
 }
 
-void warn_of_collapse(const Problem& problem, const ClassifierOptions& options,
-                      const Trained& trained, const Run& run) {
+void warn_of_collapse(const Problem& problem, const TrainOptions& options, const Trained& trained,
+                      const Run& run) {
   const Rows rows = sample_rows(problem.labelled, 256, Random(problem.seed));
   const std::size_t empty = test(problem, options, trained, rows).without_evidence;
   if (5 * empty < rows.size()) return;
@@ -103,7 +103,7 @@ void warn_of_collapse(const Problem& problem, const ClassifierOptions& options,
 
 }  // namespace
 
-Trained train(const Problem& problem, const ClassifierOptions& options, const Run& run) {
+Trained train(const Problem& problem, const TrainOptions& options, const Run& run) {
   std::optional<double> rate = options.learning_rate;
   std::optional<double> accuracy;
   if (!rate) std::tie(rate, accuracy) = choose_learning_rate(problem, options, run);

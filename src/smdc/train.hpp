@@ -17,7 +17,7 @@ struct Trained {
 };
 
 /// SMDC as published. `options` are filled in, but perhaps for the learning rate.
-[[nodiscard]] Trained train(const experts::Problem& problem, const ClassifierOptions& options,
+[[nodiscard]] Trained train(const experts::Problem& problem, const TrainOptions& options,
                             const Run& run);
 
 }  // namespace manyview::smdc

@@ -10,7 +10,7 @@ template <class T>
 std::vector<std::string> parts_with(const Archive& archive, std::string_view name) {
   std::vector<std::string> parts;
   for (const auto& [key, value] : archive.settings) {
-    if (std::holds_alternative<T>(value) && key.ends_with("." + std::string(name))) {
+    if (std::holds_alternative<T>(value) && key.ends_with(std::string(".").append(name))) {
       parts.push_back(key.substr(0, key.size() - name.size()));
     }
   }

@@ -21,30 +21,31 @@ struct Rankings {
 };
 
 // Adds each answer's place from −½ to ½ among those of its repeat. Ties share theirs.
-void add_ranks(std::span<const Answer> answers, std::size_t column, const Rows& positions,
-               Buffer& ranks) {
-  const auto score = [&](const Answer& answer) {
-    const std::vector<float>& probabilities = answer.of_class.probabilities;
-    return probabilities.empty() ? answer.value : probabilities[column];
+void add_ranks(const Answers& answers, const Rows& repeat, std::size_t column,
+               const Rows& positions, Buffer& ranks) {
+  const auto score = [&](std::size_t at) {
+    const std::span<const float> probabilities = answers.predictions[at].probabilities;
+    return probabilities.empty() ? answers.marks[at].value : probabilities[column];
   };
-  std::vector<double> sorted(answers.size());
-  std::ranges::transform(answers, sorted.begin(), score);
+  std::vector<double> sorted(repeat.size());
+  std::ranges::transform(repeat, sorted.begin(), score);
   std::ranges::sort(sorted);
-  for (const Answer& answer : answers) {
-    const auto ties = std::ranges::equal_range(sorted, score(answer));
+  for (const std::size_t at : repeat) {
+    const auto ties = std::ranges::equal_range(sorted, score(at));
     const auto twice = static_cast<float>(2 * (ties.begin() - sorted.begin()) + std::ssize(ties));
-    ranks[positions[answer.row]][column] += twice / static_cast<float>(2 * sorted.size()) - 0.5F;
+    ranks[positions[answers.marks[at].row]][column] +=
+        twice / static_cast<float>(2 * sorted.size()) - 0.5F;
   }
 }
 
-Rankings rank(const Judge& judge, const Splits& splits, std::span<const Answer> answers) {
+Rankings rank(const Judge& judge, const Splits& splits, const Answers& answers) {
   Rows positions(splits.units.size(), SIZE_MAX), rows;
-  for (const Answer& answer : answers) {
+  for (const Mark& answer : answers.marks) {
     if (positions[answer.row] != SIZE_MAX) continue;
     positions[answer.row] = rows.size();
     rows.push_back(answer.row);
   }
-  const std::span<const float> residuals = judge.residuals();
+  const std::span<const float> residuals = judge.target().residuals();
   const std::size_t columns = residuals.empty() ? judge.strata().names.size() : 1;
   Rankings all{Buffer(rows.size(), columns), Buffer(rows.size(), columns), {}};
   for (std::size_t i = 0; const std::size_t row : rows) {
@@ -52,13 +53,11 @@ Rankings rank(const Judge& judge, const Splits& splits, std::span<const Answer> 
         residuals.empty() ? 1 : residuals[row];
     all.units[splits.units[row]].push_back(i++);
   }
-  for (std::size_t repeat = 1; !answers.empty(); ++repeat) {
-    const auto end =
-        std::ranges::lower_bound(answers, repeat * splits.per_repeat(), {}, &Place::fold);
-    const auto count = static_cast<std::size_t>(end - answers.begin());
-    for (std::size_t k = 0; k < columns; ++k)
-      add_ranks(answers.first(count), k, positions, all.ranks);
-    answers = answers.subspan(count);
+  std::vector<Rows> repeats(splits.repeats);
+  for (std::size_t at = 0; const Mark& mark : answers.marks)
+    repeats[mark.fold / splits.per_repeat()].push_back(at++);
+  for (const Rows& repeat : repeats) {
+    for (std::size_t k = 0; k < columns; ++k) add_ranks(answers, repeat, k, positions, all.ranks);
   }
   return all;
 }
@@ -114,7 +113,7 @@ double z_score(Rankings all, bool by_units) {
 
 }  // namespace
 
-bool beats_chance(const Judge& judge, const Splits& splits, std::span<const Answer> answers) {
+bool beats_chance(const Judge& judge, const Splits& splits, const Answers& answers) {
   // In cross-validation each of two rows helps to predict the other, which doubles the variance.
   const double bar = 1.645 * (splits.design == Design::saved_model ? 1 : std::numbers::sqrt2);
   const Rankings all = rank(judge, splits, answers);

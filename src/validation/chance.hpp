@@ -9,7 +9,6 @@ namespace manyview::validation {
 /// Whether held-out answers rank the outcomes better than chance, by a one-sided test at 5%.
 ///
 /// Every class counts alike, however rare, and rows of one unit are not taken as independent.
-[[nodiscard]] bool beats_chance(const Judge& judge, const Splits& splits,
-                                std::span<const Answer> answers);
+[[nodiscard]] bool beats_chance(const Judge& judge, const Splits& splits, const Answers& answers);
 
 }  // namespace manyview::validation

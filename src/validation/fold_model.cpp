@@ -1,51 +1,57 @@
 #include "validation/fold_model.hpp"
 
 #include <algorithm>
-#include <set>
 
-#include "base/messages.hpp"
-#include "dataset/schema.hpp"
+#include "attribution/explain.hpp"
+#include "supervised/predict.hpp"
 
 namespace manyview::validation {
+namespace {
 
-FoldModel::FoldModel(const Judge& judge, const Views& views, const Rows& rows, const Labels& groups,
-                     std::size_t repeat, const Run& run, std::string_view trained) {
-  Rows labelled = rows;
-  std::erase_if(labelled, [&](std::size_t row) {
-    return judge.strata().codes[row] == dataset::EncodedLabels::none;
-  });
-  for (std::size_t v = 0; v < views.size(); ++v) {
-    const auto has = [&](std::size_t row) { return views[v].values.has_row(row); };
-    if (judge.has_saved_model() || std::ranges::any_of(labelled, has)) known_views_.push_back(v);
-  }
-  if (known_views_.empty()) refuse("a fold has no view to train on");
-  // With two sites each fold trains on one, which its inner folds then have to split.
-  const Labels own = items_at<std::string>(groups, labelled);
-  const bool splittable = std::set(own.begin(), own.end()).size() > 1;
-  const Part part = known({dataset::select_rows(views, rows), rows});
-  model_ = trained.empty()
-               ? judge.train(part, splittable ? items_at<std::string>(groups, rows) : Labels(),
-                             repeat, run)
-               : judge.restore(part, trained);
-  if (judge.has_saved_model()) {
-    for (const ViewSchema& view : model_->views()) view_names_.push_back(view.name);
-  } else {
-    for (const View& view : views) view_names_.push_back(view.name);
+Rows positions_among(const Labels& all, const Labels& names) {
+  Rows positions;
+  for (const std::string& name : names)
+    positions.push_back(std::ranges::find(all, name) - all.begin());
+  return positions;
+}
+
+// Puts each of `own` in its place in `all`.
+template <class T>
+std::span<const T> scatter(std::span<const T> own, const Rows& positions, std::vector<T>& all) {
+  for (std::size_t i = 0; i < own.size(); ++i) all[positions[i]] = own[i];
+  return all;
+}
+
+}  // namespace
+
+void FoldModel::answer(const Part& part, Answers& out, const Run& run,
+                       const PredictOptions& options) const {
+  const Predictions own =
+      supervised::predict(model, items_at<View>(part.views, known_views), options, run);
+  if (out.marks.empty()) out.predictions = {0, judge.classes(), view_names};
+  out.predictions.resize(out.marks.size() + own.size());
+  const Rows classes = positions_among(out.predictions.classes(), own.classes());
+  const Rows views = positions_among(view_names, own.views());
+  std::vector<float> probabilities(out.predictions.classes().size()), trust(view_names.size());
+  std::vector<std::uint8_t> in_set(probabilities.size());
+  for (std::size_t i = 0; const std::size_t row : part.rows) {
+    Prediction said = own[i++];
+    if (said.label) said.label = classes[*said.label];
+    said.probabilities = scatter(said.probabilities, classes, probabilities);
+    said.trust = scatter(said.trust, views, trust);
+    // The paper's sum makes no sets.
+    said.in_set =
+        model.calibration->link() != nullptr ? scatter(said.in_set, classes, in_set) : in_set;
+    out.predictions.set(out.marks.size(), said);
+    judge.grade(*model.calibration, said, out.marks.emplace_back(Mark{row, fold, fallback}));
   }
 }
 
-std::vector<Answer> FoldModel::answers(const Part& part, double coverage, const Run& run) const {
-  Rows positions;
-  for (const ViewSchema& view : model_->views())
-    positions.push_back(std::ranges::find(view_names_, view.name) - view_names_.begin());
-  std::vector<Answer> all = model_->answers(known(part), coverage, run);
-  for (Answer& answer : all) {
-    std::vector<float> trust(view_names_.size());
-    for (std::size_t own = 0; own < positions.size(); ++own)
-      trust[positions[own]] = answer.trust[own];
-    answer.trust = std::move(trust);
-  }
-  return all;
+Explanation FoldModel::explain(const Part& part, const ExplainOptions& options,
+                               const Run& run) const {
+  const std::vector<int> codes = items_at<int>(judge.strata().codes, part.rows);
+  const Labels labels = items_at<std::string>(judge.classes(), {codes.begin(), codes.end()});
+  return attribution::explain(model, items_at<View>(part.views, known_views), labels, options, run);
 }
 
 }  // namespace manyview::validation

@@ -1,41 +1,44 @@
 #pragma once
 
-#include "validation/judge.hpp"
+#include "manyview/explain.hpp"
+#include "outcome/judge.hpp"
+#include "supervised/model.hpp"
 
 namespace manyview::validation {
 
-/// The model of one fold. It takes all of the cohort's views, though its training rows may have
-/// lacked some, as when one site alone ran an assay.
-class FoldModel final : public Tested {
- public:
-  /// Trains it, unless `trained` has the `bytes` of the same model from another process.
-  FoldModel(const Judge& judge, const Views& views, const Rows& rows, const Labels& groups,
-            std::size_t repeat, const Run& run, std::string_view trained = {});
+using outcome::Answers;
+using outcome::Judge;
+using outcome::Mark;
 
-  /// What each `Answer::trust` is of: the cohort's views, or a saved model's own.
-  [[nodiscard]] const std::vector<std::string>& view_names() const { return view_names_; }
+/// Some rows of the cohort, and their views.
+struct Part {
+  Views views;
+  Rows rows;
+};
 
-  [[nodiscard]] std::vector<Answer> answers(const Part& part, double coverage,
-                                            const Run& run) const override;
-  [[nodiscard]] std::vector<double> guesses(const Part& part, const Run& run) const override {
-    return model_->guesses(known(part), run);
+/// The model of one fold, beside the outcomes that it is tested against. It takes all of the
+/// cohort's views, though its training rows may have lacked some, as when one site alone ran an
+/// assay.
+struct FoldModel {
+  const Judge& judge;
+  std::size_t fold = 0;
+  Rows known_views{};
+  Labels view_names{};  ///< What each answer's `trust` is of.
+  double fallback = 0;  ///< See `Judge::fallback`.
+  supervised::Model model{};
+
+  /// Appends its answers, over the judge's classes and `view_names`.
+  void answer(const Part& part, Answers& out, const Run& run,
+              const PredictOptions& options = {}) const;
+
+  [[nodiscard]] Answers answers(const Part& part, const Run& run) const {
+    Answers out;
+    answer(part, out, run);
+    return out;
   }
+
   [[nodiscard]] Explanation explain(const Part& part, const ExplainOptions& options,
-                                    const Run& run) const override {
-    return model_->explain(known(part), options, run);
-  }
-  [[nodiscard]] const std::vector<ViewSchema>& views() const override { return model_->views(); }
-  [[nodiscard]] const ClassifierSummary& summary() const override { return model_->summary(); }
-  [[nodiscard]] std::string bytes() const override { return model_->bytes(); }
-
- private:
-  [[nodiscard]] Part known(const Part& part) const {
-    return {items_at<View>(part.views, known_views_), part.rows};
-  }
-
-  Rows known_views_;
-  std::unique_ptr<Tested> model_;
-  std::vector<std::string> view_names_;
+                                    const Run& run) const;
 };
 
 }  // namespace manyview::validation

@@ -2,9 +2,10 @@
 
 #include <vector>
 
-#include "cluster/marker.hpp"
+#include "attribution/markers.hpp"
 #include "manyview/evaluate.hpp"
 #include "manyview/explain.hpp"
+#include "outcome/judge.hpp"
 #include "validation/map.hpp"
 
 namespace manyview::validation {
@@ -14,18 +15,17 @@ struct Illustrations {
   Explanation explanation;            ///< Of held-out rows.
   std::vector<TrainingCurve> curves;  ///< Of the first training.
   Map map;  ///< Coloured by the labels, and without points when a clustering has none.
-  std::vector<cluster::Marker> markers;
+  std::vector<attribution::MarkerLevels> markers;
 
+  outcome::MarkerGroups marker_groups;  ///< What the markers of a supervised model compare.
   // Of a clustering's first run.
   Map cluster_map;
   std::vector<ClusterCountScore> count_scores;
 };
 
-/// `evaluate_clusterer`, which also fills `illustrations` when it is given.
-[[nodiscard]] ClustererEvaluation repeat_clustering(const Views& views, const Labels& labels,
-                                                    ClustererOptions model,
+/// `evaluate_clusterer` without its report. Fills `illustrations` if the options ask for charts.
+[[nodiscard]] ClustererEvaluation repeat_clustering(const Cohort& cohort, ClustererOptions model,
                                                     const EvaluationOptions& options,
-                                                    const Run& run, Illustrations* illustrations,
-                                                    const SampleInfo& samples = {});
+                                                    const Run& run, Illustrations& illustrations);
 
 }  // namespace manyview::validation

@@ -50,13 +50,11 @@ bool has_close_neighbours(const dataset::TrainingData& data, std::size_t view,
 
 }  // namespace
 
-dataset::TrainingData check_call(const Views& views, const Labels& labels, const Labels& groups,
-                                 const EvaluationOptions& options, Trainings& trainings) {
+dataset::TrainingData check_call(const Views& views, const EvaluationOptions& options,
+                                 Trainings& trainings) {
   options::completed(options);
   dataset::TrainingData data = dataset::prepare_training(views);
   const std::size_t rows = views.front().values.rows();
-  if (!labels.empty()) dataset::require_one_a_row(labels.size(), rows, "labels");
-  if (!groups.empty()) dataset::require_one_a_row(groups.size(), rows, "groups");
   if (data.rows.size() < rows) {
     trainings.warn(
         fmt::format("samples left out because they have no view: {}", rows - data.rows.size()));

@@ -8,9 +8,7 @@
 namespace manyview::validation {
 
 /// Checks all rows before any is split off, so that an error gives the caller's own row number.
-[[nodiscard]] dataset::TrainingData check_call(const Views& views, const Labels& labels,
-                                               const Labels& groups,
-                                               const EvaluationOptions& options,
+[[nodiscard]] dataset::TrainingData check_call(const Views& views, const EvaluationOptions& options,
                                                Trainings& trainings);
 
 /// The same groups, merged where they hold identical rows, with a warning.

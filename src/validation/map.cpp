@@ -83,8 +83,8 @@ void descend(const Affinities& p, float exaggeration, Points& points, Points& ve
   }
 }
 
-Buffer distances_between(const cmib::Model& embedder, const cmib::Inputs& inputs,
-                         const Rows& rows, const Run& run) {
+Buffer distances_between(const cmib::Model& embedder, const cmib::Inputs& inputs, const Rows& rows,
+                         const Run& run) {
   if (embedder.components.empty()) {
     return cluster::distances_between(
         cmib::encode(embedder, cmib::Representation::bottleneck, inputs, rows, run));

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "dataset/labels.hpp"
 #include "cmib/model.hpp"
+#include "dataset/labels.hpp"
 #include "manyview/run.hpp"
 
 namespace manyview::validation {

@@ -2,12 +2,10 @@
 #include <array>
 #include <utility>
 
+#include "attribution/cluster_markers.hpp"
 #include "base/messages.hpp"
-#include "cluster/markers.hpp"
 #include "cluster/train.hpp"
-#include "dataset/matching.hpp"
 #include "cmib/encoder.hpp"
-#include "cmib/samples.hpp"
 #include "linalg/kmeans.hpp"
 #include "metrics/cluster_metrics.hpp"
 #include "metrics/scorecard.hpp"
@@ -16,8 +14,7 @@
 #include "validation/inputs.hpp"
 #include "validation/resampled_clustering.hpp"
 
-namespace manyview {
-namespace validation {
+namespace manyview::validation {
 namespace {
 
 using cluster::Partition;
@@ -131,27 +128,22 @@ void illustrate(Illustrations& out, const Clustering& first, const Views& views,
   out.count_scores = first.clusterer.count_scores;
   out.cluster_map = make_map(embedder, views, as_groups(first), run, samples);
   if (!classes.codes.empty()) out.map = out.cluster_map.coloured_by(classes);
-  const dataset::CheckedTables tables = dataset::match(embedder.schema, views, run);
   const std::size_t shown = std::min(first.clusterer.clusters(), most_clusters_with_markers);
-  out.markers =
-      cluster::Markers(first.clusterer, tables, cmib::inputs_of(embedder, tables, samples, run),
-                       first.overall, run)
-          .highest(shown, std::min<std::size_t>(markers_shown / shown, 5));
+  out.markers = attribution::cluster_levels(first.clusterer, views, samples, first.overall, shown,
+                                            std::min<std::size_t>(markers_shown / shown, 5), run);
 }
 
 }  // namespace
 
-ClustererEvaluation repeat_clustering(const Views& all_views, const Labels& labels,
-                                      ClustererOptions model, const EvaluationOptions& options,
-                                      const Run& run, Illustrations* illustrations,
-                                      const SampleInfo& all_samples) {
+ClustererEvaluation repeat_clustering(const Cohort& cohort, ClustererOptions model,
+                                      const EvaluationOptions& options, const Run& run,
+                                      Illustrations& illustrations) {
   Trainings trainings(run, "clustering repeatedly");
-  const dataset::TrainingData data = check_call(all_views, labels, {}, options, trainings);
-  cmib::require_consistent(all_samples, all_views.front().values.rows());
-  const Views views = dataset::select_rows(all_views, data.rows);
-  const SampleInfo samples = cmib::select_rows(all_samples, data.rows);
-  const dataset::EncodedLabels classes =
-      dataset::encode_labels(items_at<std::string>(labels, data.rows));
+  const dataset::TrainingData data = check_call(cohort.views(), options, trainings);
+  const Views views = dataset::select_rows(cohort.views(), data.rows);
+  const SampleInfo samples = cohort.info().select_rows(data.rows);
+  const Labels& labels = samples.labels;
+  const dataset::EncodedLabels classes = dataset::encode_labels(labels);
   if (!labels.empty()) dataset::require_classes(classes);
   if (!labels.empty() && !model.clusters) model.clusters = classes.names.size();
   if (model.clusters && (*model.clusters < 2 || *model.clusters > data.rows.size())) {
@@ -163,8 +155,8 @@ ClustererEvaluation repeat_clustering(const Views& all_views, const Labels& labe
   std::vector<Clustering> runs;
   std::vector<Resample> resamples;
   for (std::size_t index = 0; index < options.repeats; ++index, ++model.embedder.seed) {
-    const auto score = index == 0 && illustrations != nullptr ? cluster::ScoreCounts::always
-                                                              : cluster::ScoreCounts::to_choose;
+    const auto score = index == 0 && options.charts ? cluster::ScoreCounts::always
+                                                    : cluster::ScoreCounts::to_choose;
     runs.push_back(
         cluster_once(views, samples, model, score, trainings.run(2 * index, 2 * options.repeats)));
     resamples.push_back(
@@ -188,19 +180,10 @@ ClustererEvaluation repeat_clustering(const Views& all_views, const Labels& labe
   if (const auto evidence = runs.front().evidence)
     evaluation.single_cloud = evidence == cluster::Evidence::single_cloud;
   evaluation.warnings = trainings.warnings();
-  if (illustrations != nullptr) {
-    illustrate(*illustrations, runs.front(), views, samples, classes, without_messages(run));
+  if (options.charts) {
+    illustrate(illustrations, runs.front(), views, samples, classes, without_messages(run));
   }
   return evaluation;
 }
 
-}  // namespace validation
-
-ClustererEvaluation evaluate_clusterer(const Views& views, const Labels& labels,
-                                       const ClustererOptions& model,
-                                       const EvaluationOptions& options, const Run& run,
-                                       const SampleInfo& samples) {
-  return validation::repeat_clustering(views, labels, model, options, run, nullptr, samples);
-}
-
-}  // namespace manyview
+}  // namespace manyview::validation

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "cluster/train.hpp"
-#include "cmib/samples.hpp"
 #include "manyview/error.hpp"
 #include "metrics/cluster_metrics.hpp"
 
@@ -41,9 +40,9 @@ Resample cluster_resample(const Views& views, const SampleInfo& samples,
                                 Random(options.embedder.seed));
   std::vector<int> before, after;
   try {
-    after = cluster::train(dataset::select_rows(views, rows), options, run,
-                           cmib::select_rows(samples, rows))
-                .assignment.clusters;
+    after =
+        cluster::train(dataset::select_rows(views, rows), options, run, samples.select_rows(rows))
+            .assignment.clusters;
   } catch (const InputError&) {  // all rows were accepted, so these are too few
     return resample;
   }

@@ -55,15 +55,15 @@ Scorer Scorer::by_rows() const {
   return scorer;
 }
 
-Scorecard Scorer::card_at(std::string name, std::span<const Place> places, const Rows& picked,
-                          const Measure& measure) const {
+Scorecard Scorer::card(std::string name, std::span<const Mark> marks, const Rows& picked,
+                       const outcome::Measure& measure) const {
   std::map<std::size_t, Rows> folds;
   std::set<int> blocks;
   std::vector<bool> seen(blocks_.size());
   for (const std::size_t at : picked) {
-    folds[places[at].fold].push_back(at);
-    blocks.insert(blocks_[places[at].row]);
-    seen[places[at].row] = true;
+    folds[marks[at].fold].push_back(at);
+    blocks.insert(blocks_[marks[at].row]);
+    seen[marks[at].row] = true;
   }
   const auto rows = static_cast<std::size_t>(std::count(seen.begin(), seen.end(), true));
   std::vector<metrics::Metrics> by_fold, without_block;
@@ -73,7 +73,7 @@ Scorecard Scorer::card_at(std::string name, std::span<const Place> places, const
   if (blocks.size() < 2) return card;
   for (const int block : blocks) {
     Rows rest = picked;
-    std::erase_if(rest, [&](std::size_t at) { return blocks_[places[at].row] == block; });
+    std::erase_if(rest, [&](std::size_t at) { return blocks_[marks[at].row] == block; });
     without_block.push_back(measure(rest));
   }
   const Scorecard jackknife = metrics::average_runs("", rows, without_block);
@@ -98,6 +98,15 @@ Scorecard Scorer::card_at(std::string name, std::span<const Place> places, const
     card.scores[i].upper = std::max(std::min(range.second, most), value);
   }
   return card;
+}
+
+Score Scorer::score(std::string name, std::span<const Mark> marks, std::string why_none,
+                    const std::function<metrics::Metric(const Rows&)>& measure) const {
+  if (marks.empty()) return {.name = std::move(name), .why_undefined = std::move(why_none)};
+  const auto alone = [&](const Rows& picked) { return metrics::Metrics{measure(picked)}; };
+  Score found = card("", marks, row_range(0, marks.size()), alone).scores.front();
+  found.name = std::move(name);
+  return found;
 }
 
 }  // namespace manyview::validation

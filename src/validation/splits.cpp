@@ -89,6 +89,7 @@ void number_units(const EncodedLabels& strata, std::span<const int> groups, Spli
 void plan_folds(const Judge& judge, std::span<const int> groups, const EvaluationOptions& options,
                 Random random, Trainings& trainings, Splits& splits) {
   const EncodedLabels& strata = judge.strata();
+  const bool has_classes = !judge.classes().empty();
   const std::size_t folds = std::min(options.folds, splits.groups);
   if (folds < 2) {
     refuse("the labelled samples form only 1 group; cross-validation needs at least 2");
@@ -97,7 +98,7 @@ void plan_folds(const Judge& judge, std::span<const int> groups, const Evaluatio
     trainings.warn(fmt::format("{} {} make only {} folds, not {}", folds,
                                groups.empty() ? "samples" : "groups", folds, options.folds));
   }
-  if (judge.task() == Task::classify) warn_of_small_classes(strata, groups, folds, trainings);
+  if (has_classes) warn_of_small_classes(strata, groups, folds, trainings);
   Rows unlabelled = row_range(0, strata.codes.size());
   std::erase_if(unlabelled, [&](auto row) { return strata.codes[row] != EncodedLabels::none; });
   splits.repeats = options.repeats;
@@ -105,7 +106,7 @@ void plan_folds(const Judge& judge, std::span<const int> groups, const Evaluatio
     // Groups that are dealt out by size would fall the same way in every repeat.
     const auto dealing = repeat == 0 ? dataset::Dealing::largest_first : dataset::Dealing::shuffled;
     for (auto& fold : stratified_folds(strata, groups, folds, random.fork(repeat), dealing)) {
-      if (judge.task() == Task::classify && !has_two_strata(strata, fold.train)) {
+      if (has_classes && !has_two_strata(strata, fold.train)) {
         refuse(
             "a fold would train on class '{}' alone; give at least two classes that each have two "
             "samples in different groups",
@@ -128,7 +129,6 @@ bool starts_with_date(std::string_view text) {
 
 // Each row's place in time. Rows at the same time share one.
 std::vector<int> moments_of(const Labels& order, const EncodedLabels& strata) {
-  dataset::require_one_a_row(order.size(), strata.codes.size(), "times in the order");
   const EncodedLabels moments = dataset::encode_labels(order);
   const bool dates = !moments.names.empty() && starts_with_date(moments.names.front());
   for (std::size_t row = 0; row < order.size(); ++row) {
@@ -143,10 +143,10 @@ std::vector<int> moments_of(const Labels& order, const EncodedLabels& strata) {
 }
 
 // Time is cut into one stretch more than there are folds, and the first is only trained on.
-void plan_forward(const EncodedLabels& strata, std::span<const int> groups,
+void plan_forward(const EncodedLabels& strata, std::span<const int> groups, const Labels& order,
                   const EvaluationOptions& options, Trainings& trainings, Splits& splits) {
   constexpr std::size_t stretches = 24;
-  const std::vector<int> moments = moments_of(options.order, strata);
+  const std::vector<int> moments = moments_of(order, strata);
   Rows& sequence = splits.sequence = rows_with_outcome(strata);
   std::ranges::stable_sort(sequence, {}, [&](std::size_t row) { return moments[row]; });
   const std::size_t folds = std::min(options.folds, sequence.size());
@@ -202,25 +202,26 @@ void adopt_given(const EncodedLabels& strata, std::span<const Split> given, Spli
 
 }  // namespace
 
-Splits plan_splits(const Judge& judge, const Labels& groups, const EvaluationOptions& options,
-                   Random random, Trainings& trainings) {
+Splits plan_splits(const Judge& judge, const Labels& groups, const Labels& order,
+                   bool has_saved_model, const EvaluationOptions& options, Random random,
+                   Trainings& trainings) {
   const EncodedLabels& strata = judge.strata();
   const std::vector<int> codes = dataset::encode_labels(groups).codes;
   Splits splits;
   number_units(strata, codes, splits);
   if (splits.groups == 0) refuse("no sample has both a view and a label; check the IDs");
-  if (judge.has_saved_model()) {
-    if (options.retrain || !options.order.empty() || !options.splits.empty())
+  if (has_saved_model) {
+    if (options.retrain || !order.empty() || !options.splits.empty())
       refuse("a saved model is scored as it is, so it takes no order, splits or retraining");
     splits.design = Design::saved_model;
     splits.folds = {{{}, rows_with_outcome(strata)}};
   } else if (!options.splits.empty()) {
-    if (!options.order.empty()) refuse("give either an order or splits, not both");
+    if (!order.empty()) refuse("give either an order or splits, not both");
     splits.design = Design::given;
     adopt_given(strata, options.splits, splits);
-  } else if (!options.order.empty()) {
+  } else if (!order.empty()) {
     splits.design = Design::forward;
-    plan_forward(strata, codes, options, trainings, splits);
+    plan_forward(strata, codes, order, options, trainings, splits);
   } else {
     plan_folds(judge, codes, options, random, trainings, splits);
   }

@@ -5,7 +5,7 @@
 
 #include "dataset/folds.hpp"
 #include "manyview/evaluate.hpp"
-#include "validation/judge.hpp"
+#include "validation/fold_model.hpp"
 #include "validation/trainings.hpp"
 
 namespace manyview::validation {
@@ -31,9 +31,9 @@ struct Splits {
 };
 
 /// Refuses a design that cannot be sound, and warns of one that is weak.
-[[nodiscard]] Splits plan_splits(const Judge& judge, const Labels& groups,
-                                 const EvaluationOptions& options, Random random,
-                                 Trainings& trainings);
+[[nodiscard]] Splits plan_splits(const Judge& judge, const Labels& groups, const Labels& order,
+                                 bool has_saved_model, const EvaluationOptions& options,
+                                 Random random, Trainings& trainings);
 
 /// For each row, the row whose outcome it takes in one permutation. The outcomes keep their ties to
 /// each other, within a group or over time, and lose only those to the views.

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/without_messages.hpp"
+#include "base/messages.hpp"
 
 namespace manyview::validation {
 

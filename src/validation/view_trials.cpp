@@ -1,6 +1,7 @@
 #include "validation/view_trials.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "dataset/schema.hpp"
@@ -24,26 +25,18 @@ ViewTrials::ViewTrials(const Judge& judge, const Views& views) : judge_(judge) {
   for (const View& view : views) views_.push_back({Noise(view)});
 }
 
-void ViewTrials::add_fold(const Tested& model, const Part& test, std::size_t fold, Random random,
-                          const Run& run) {
+void ViewTrials::add_fold(const FoldModel& model, const Part& test, Random random, const Run& run) {
   const std::size_t most =
       std::max(test.rows.size() * views_in_full / views_.size(), least_tried_rows);
   const Part tried = part_of(test, sample_rows(row_range(0, test.rows.size()), most, random));
   for (std::size_t v = 0; v < views_.size(); ++v) {
     Trials& trials = views_[v];
-    if (const Rows present = present_rows(test.views[v].values); !present.empty()) {
-      const Part alone = part_of({keep_views(test.views, v, v + 1), test.rows}, present);
-      for (std::size_t i = 0; Answer & answer : model.answers(alone, 0.9, run)) {
-        answer.row = alone.rows[i++];
-        answer.fold = fold;
-        answer.trust = std::vector<float>();
-        trials.alone.push_back(std::move(answer));
-      }
-    }
+    if (const Rows present = present_rows(test.views[v].values); !present.empty())
+      model.answer(part_of({keep_views(test.views, v, v + 1), test.rows}, present), trials.alone,
+                   run);
     const auto add = [&](std::size_t trial, Views views) {
-      for (std::size_t i = 0;
-           const double value : model.guesses({std::move(views), tried.rows}, run))
-        trials.others[trial].push_back({{tried.rows[i++], fold}, value});
+      std::ranges::copy(model.answers({std::move(views), tried.rows}, run).marks,
+                        std::back_inserter(trials.others[trial]));
     };
     const auto with = [&](Matrix replacement) {
       Views views = tried.views;
@@ -62,39 +55,33 @@ void ViewTrials::add_fold(const Tested& model, const Part& test, std::size_t fol
 Part ViewTrials::drowned(Part part, Random random) const {
   for (std::size_t v = 0; v < views_.size(); ++v) {
     Matrix& values = part.views[v].values;
-    values = views_[v].noise.added_to(values, drowning_noise, random.fork(v));
+    values = views_[v].noise.added_to(values, outcome::drowning_noise, random.fork(v));
   }
   return part;
 }
 
 Scorecard ViewTrials::scorecard(std::size_t view, std::string name, const Scorer& scorer) const {
-  constexpr std::string_view absent = "no tested sample has this view";
+  const std::string absent = "no tested sample has this view";
   const Trials& trials = views_[view];
-  Scorecard card{std::move(name)};
-  const auto add = [&](std::string_view score, const auto& guesses, std::string_view why_none,
-                       const auto& measure) {
-    Scorecard own{.scores = {{.why_undefined = std::string(why_none)}}};
-    if (!guesses.empty()) {
-      own = scorer.card("", guesses, row_range(0, guesses.size()),
-                        [&](const Rows& picked) { return metrics::Metrics{measure(picked)}; });
-    }
-    if (card.scores.empty()) card.rows = own.rows;
-    card.scores.emplace_back(own.scores.front()).name = score;
+  std::set<std::size_t> rows;
+  for (const Mark& mark : trials.alone.marks) rows.insert(mark.row);
+  Scorecard card{std::move(name), rows.size()};
+  const auto add = [&](std::string_view score, const std::vector<Mark>& marks,
+                       const std::string& why_none = {}) {
+    card.scores.push_back(
+        scorer.score(std::string(score), marks, why_none,
+                     [&](const Rows& picked) { return judge_.first_score(marks, picked); }));
   };
-  const auto add_first = [&](std::string_view score, const std::vector<Guess>& guesses,
-                             std::string_view why_none = {}) {
-    add(score, guesses, why_none,
-        [&](const Rows& picked) { return judge_.first_score(guesses, picked); });
-  };
-  add_first("alone", {trials.alone.begin(), trials.alone.end()}, absent);
-  add_first("added", trials.others[0]);
-  add_first("missing", trials.others[1], "there is no other view");
-  add_first("swapped", trials.others[2], "a fold has no second row to swap with");
+  add("alone", trials.alone.marks, absent);
+  add("added", trials.others[0]);
+  add("missing", trials.others[1], "there is no other view");
+  add("swapped", trials.others[2], "a fold has no second row to swap with");
   for (std::size_t trial = 3; const NoiseLevel& level : noise_levels)
-    add_first(level.score, trials.others[trial++]);
-  if (judge_.task() == Task::classify) {
-    add("alone_auroc", trials.alone, absent,
-        [&](const Rows& picked) { return judge_.fair_score(trials.alone, picked); });
+    add(level.score, trials.others[trial++]);
+  if (const std::string fair = fair_score_alone(judge_.wording()); fair != "alone") {
+    card.scores.push_back(scorer.score(fair, trials.alone.marks, absent, [&](const Rows& picked) {
+      return judge_.fair_score(trials.alone, picked);
+    }));
   }
   return card;
 }

@@ -17,7 +17,7 @@ using ::testing::Field;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
-struct Recipe {
+struct Design {
   std::size_t rows = 200;
   float shared = 1;  // the strength of the factors that all views measure
   bool heavy_tails = false;
@@ -25,24 +25,24 @@ struct Recipe {
 };
 
 // Three views of twelve factors. The first factor is the class: the row's number modulo 2.
-Views cohort(const Recipe& recipe) {
+Views cohort(const Design& design) {
   constexpr std::size_t factors = 12, width = 30;
   Views views;
   for (const char* name : {"rna", "protein", "lipids"}) {
-    Random noise = Random(recipe.seed).fork(views.size());
+    Random noise = Random(design.seed).fork(views.size());
     std::vector<float> cells;
-    for (std::size_t row = 0; row < recipe.rows; ++row) {
+    for (std::size_t row = 0; row < design.rows; ++row) {
       for (std::size_t column = 0; column < width; ++column) {
-        Random own = Random(recipe.seed + 1000).fork(row),
+        Random own = Random(design.seed + 1000).fork(row),
                loadings = Random(views.size()).fork(column);
-        float cell = noise.normal() * (recipe.heavy_tails ? std::exp(0.7F * noise.normal()) : 1);
-        cell += recipe.shared * loadings.normal() * (row % 2 == 0 ? -1.0F : 1.0F);
+        float cell = noise.normal() * (design.heavy_tails ? std::exp(0.7F * noise.normal()) : 1);
+        cell += design.shared * loadings.normal() * (row % 2 == 0 ? -1.0F : 1.0F);
         for (std::size_t k = 1; k < factors; ++k)
-          cell += recipe.shared * 0.5F * own.normal() * loadings.normal();
+          cell += design.shared * 0.5F * own.normal() * loadings.normal();
         cells.push_back(cell);
       }
     }
-    views.push_back({name, Matrix(recipe.rows, width, std::move(cells))});
+    views.push_back({name, Matrix(design.rows, width, std::move(cells))});
   }
   return views;
 }
@@ -87,7 +87,7 @@ TEST(Audit, NamesASwappedViewAndWhoseItIs) {
   Views views = cohort({});
   change_rows(views[1], [](Rows& rows) { std::swap(rows[3], rows[51]); });
   change_rows(views[2], [](Rows& rows) { std::fill_n(rows.begin() + 40, 60, Matrix::absent); });
-  const Audit found = audit(views, {.ids = texts(200, [](auto row) { return 1000 + row; })});
+  const Audit found = audit({views, {.ids = texts(200, [](auto row) { return 1000 + row; })}});
   EXPECT_EQ(flagged(found), (Rows{3, 51}));
   EXPECT_EQ(found.samples[3].mismatch_view, "protein");
   EXPECT_EQ(found.samples[3].belongs_to, 51);
@@ -110,7 +110,7 @@ TEST(Audit, FlagsAtMostOneInTwoHundredOfCleanRowsOrOfNoise) {
 
 TEST(Audit, SaysWhenTheViewsShareTooLittle) {
   const Audit found =
-      audit(cohort({.shared = 0}), {.labels = texts(200, [](auto row) { return row % 2; })});
+      audit({cohort({.shared = 0}), {.labels = texts(200, [](auto row) { return row % 2; })}});
   EXPECT_THAT(found.findings, IsEmpty());
   EXPECT_THAT(found.unchecked, Contains(HasSubstr("'rna': it shares too little")));
   EXPECT_THAT(found.unchecked, Contains(HasSubstr("Wrong labels")));
@@ -120,7 +120,7 @@ TEST(Audit, FindsATableThatCameApartFromItsIds) {
   const auto with = [](const auto& change) {
     Views views = cohort({});
     change_rows(views[2], change);
-    return audit(views, {.ids = texts(200, [](auto row) { return row; })}).findings;
+    return audit({views, {.ids = texts(200, [](auto row) { return row; })}}).findings;
   };
   const auto shifted = with([](Rows& rows) { std::ranges::rotate(rows, rows.begin() + 1); });
   EXPECT_THAT(
@@ -137,7 +137,7 @@ TEST(Audit, DoubtsAWrongLabelAndNamesTheLikelierOne) {
   Labels labels = texts(200, [](auto row) { return row % 2; });
   labels[7] = "0";
   labels[8] = "";
-  const Audit found = audit(cohort({}), {labels});
+  const Audit found = audit({cohort({}), {.labels = labels}});
   EXPECT_EQ(flagged(found), Rows{7});
   EXPECT_EQ(found.samples[7].likely_label, "1");
   EXPECT_FALSE(found.samples[8].label_doubt);
@@ -163,7 +163,7 @@ TEST(Audit, FindsANearCopyUnlessItIsOfTheSamePatient) {
   const Audit found = audit(views);
   EXPECT_EQ(flagged(found), (Rows{20, 120}));
   EXPECT_EQ(found.samples[120].duplicate_of, 20);
-  EXPECT_THAT(flagged(audit(views, {.groups = texts(200, [](auto row) { return row % 100; })})),
+  EXPECT_THAT(flagged(audit({views, {.groups = texts(200, [](auto row) { return row % 100; })}})),
               IsEmpty());
 }
 
@@ -180,23 +180,24 @@ TEST(Audit, MeasuresBatchesAndWhatGivesTheLabelAway) {
   Views views = cohort({});
   change_cells(views[0], [](auto row, float cell) { return row < 100 ? cell + 4 : cell; });
   const Labels labels = texts(200, [](auto row) { return row % 2; });
-  const Audit mixed = audit(views, {labels, texts(200, [](auto row) { return row / 100; })});
+  const Audit mixed =
+      audit({views, {.labels = labels, .batches = texts(200, [](auto row) { return row / 100; })}});
   EXPECT_NEAR(mixed.views[0].batch_variance.value(), 0.47, 0.1);  // 4 of 4 + 4.75
   EXPECT_LT(mixed.views[1].batch_variance.value(), 0.02);
   EXPECT_THAT(mixed.findings, Not(says("of the label")));
   change_rows(views[2], [](Rows& rows) {
     for (std::size_t row = 0; row < 150; row += 2) rows[row] = Matrix::absent;
   });
-  const Audit confounded = audit(views, {labels, labels});
+  const Audit confounded = audit({views, {.labels = labels, .batches = labels}});
   EXPECT_THAT(confounded.findings.front().text, HasSubstr("No evaluation can part the two"));
   EXPECT_THAT(confounded.findings, says("Whether a sample has 'lipids'"));
 }
 
 TEST(Audit, DoesWhatItCanWithOneViewTenRowsOrNoOverlap) {
-  EXPECT_THAT(audit({cohort({})[0]}).unchecked, Contains(HasSubstr("second view")));
+  EXPECT_THAT(audit(Views{cohort({})[0]}).unchecked, Contains(HasSubstr("second view")));
   for (const std::size_t rows : {2, 10}) {
     const Audit found =
-        audit(cohort({.rows = rows}), {texts(rows, [](auto row) { return row % 2; })});
+        audit({cohort({.rows = rows}), {.labels = texts(rows, [](auto row) { return row % 2; })}});
     EXPECT_THAT(found.unchecked, Contains(HasSubstr("fewer than 20 samples")));
     EXPECT_THAT(flagged(found), IsEmpty());
   }
@@ -205,14 +206,14 @@ TEST(Audit, DoesWhatItCanWithOneViewTenRowsOrNoOverlap) {
   change_rows(apart[0], [](Rows& rows) { std::fill_n(rows.begin(), 100, Matrix::absent); });
   change_rows(apart[1], [](Rows& rows) { std::fill_n(rows.begin() + 100, 100, Matrix::absent); });
   EXPECT_EQ(audit(apart).unchecked.size(), 2);
-  EXPECT_THAT(flagged(audit(cohort({}), {.groups = Labels(200, "one site")})), IsEmpty());
-  expect_refused([&] { return audit(apart, {.batches = {"a"}}); }, {"1 batches", "200 rows"});
+  EXPECT_THAT(flagged(audit({cohort({}), {.groups = Labels(200, "one site")}})), IsEmpty());
+  expect_refused([&] { return audit({apart, {.batches = {"a"}}}); }, {"1 batches", "200 rows"});
 }
 
 TEST(Audit, IgnoresThreads) {
   const auto scores = [](std::size_t threads) {
     std::vector<double> all;
-    for (const SampleAudit& sample : audit(cohort({.rows = 60}), {}, {}, {threads}).samples)
+    for (const SampleAudit& sample : audit(cohort({.rows = 60}), {}, {threads}).samples)
       all.insert(all.end(), {sample.mismatch, sample.outlier});
     return all;
   };

@@ -18,7 +18,7 @@ using ::testing::HasSubstr;
 
 double score(const Views& views, const Classes& classes, const Run& run = {}) {
   const std::size_t count = std::ranges::max(classes) + 1;
-  return adjusted_rand(classes, Clusterer::train(views, quick(count), run).assign(views));
+  return adjusted_rand(classes, Clusterer::train(views, quick(count), run).assign(views).clusters);
 }
 
 TEST(GraphClustering, KeepsALargeClusterWholeBesideSmallOnes) {
@@ -31,7 +31,7 @@ TEST(GraphClustering, KeepsALargeClusterWholeBesideSmallOnes) {
 TEST(GraphClustering, GivesExactlyTheNumberAskedForLargestFirst) {
   const Views views = {blobs("a", in_turn(60, 6), 10, 8)};
   for (const std::size_t count : {1, 2, 5, 7, 31, 60}) {
-    const std::vector<int> clusters = Clusterer::train(views, quick(count)).assign(views);
+    const std::vector<int> clusters = Clusterer::train(views, quick(count)).assign(views).clusters;
     std::vector<std::size_t> sizes(count);
     for (const int cluster : clusters) ++sizes.at(cluster);
     EXPECT_GT(sizes.back(), 0U) << count;
@@ -115,7 +115,7 @@ TEST(GraphClustering, NoiseAndALoneFlagGetLittleSay) {
       blobs("a", classes, 30, 1), blobs("b", classes, 30, 0), blobs("c", classes, 200, 0),
       view_of("sex", 240, 1, [](auto i, auto) { return i / 4 % 2 == 0 ? 1.0F : 0.0F; })};
   const Clusterer model = Clusterer::train(views, quick(4));
-  EXPECT_GT(adjusted_rand(classes, model.assign(views)), 0.95);
+  EXPECT_GT(adjusted_rand(classes, model.assign(views).clusters), 0.95);
   EXPECT_GT(model.embedder().summary()[0].weight, 0.9);
 }
 
@@ -165,23 +165,23 @@ TEST(GraphClustering, PrincipalComponentsKeepTheirSpreads) {
   const Views views = {view_of("a", 200, 50, [&](std::size_t i, std::size_t j) {
     return random.normal() + (j > 1 ? 0.0F : (i >> j) % 2 == 0 ? 5.0F : -5.0F);
   })};
-  EXPECT_EQ(adjusted_rand(classes, Clusterer::train(views, quick({})).assign(views)), 1);
+  EXPECT_EQ(adjusted_rand(classes, Clusterer::train(views, quick({})).assign(views).clusters), 1);
 }
 
 TEST(GraphClustering, ConfidenceFallsBetweenClustersAndNoRowDependsOnAnother) {
   const Views views = {blobs("a", in_turn(200, 2), 6, 1.5F)};
   Assignment trained;
   const Model reopened = from_bytes(to_bytes(Clusterer::train(views, quick(2), {}, &trained)));
-  const auto& model = std::get<Clusterer>(reopened);
+  const Clusterer model(reopened);
   for (std::size_t i = 0; i < 200; i += 17) {
-    const Assignment alone = model.assign_with_confidence(dataset::select_rows(views, {&i, 1}));
+    const Assignment alone = model.assign(dataset::select_rows(views, {&i, 1}));
     EXPECT_EQ(alone.clusters[0], trained.clusters[i]);
     EXPECT_EQ(alone.confidence[0], trained.confidence[i]);
   }
   const auto on_the_way = [](std::size_t i, std::size_t j) {
     return 1.5F * std::lerp(offset("a", 0, j), offset("a", 1, j), static_cast<float>(i) / 40);
   };
-  const Assignment path = model.assign_with_confidence({view_of("a", 41, 6, on_the_way)});
+  const Assignment path = model.assign(Views{view_of("a", 41, 6, on_the_way)});
   EXPECT_GT(std::min(path.confidence.front(), path.confidence.back()), 0.95);
   EXPECT_LT(std::ranges::min(path.confidence), 0.75);
 }
@@ -227,7 +227,7 @@ TEST(Markers, AreTheRaisedColumnsWithTheirZScores) {
     ClustererOptions options = quick(3);
     options.embedder.preset = preset;
     const Clusterer model = Clusterer::train(views, options);
-    const std::vector<int> clusters = model.assign(views);
+    const std::vector<int> clusters = model.assign(views).clusters;
     const Explanation explanation = explain(model, views, {.top = 1});
     for (std::size_t row = 0; row < 3; ++row) {
       const ColumnContribution& top = explanation.classes.at(clusters[row]).columns.at(0);

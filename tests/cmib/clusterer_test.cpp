@@ -1,3 +1,5 @@
+#include "manyview/clusterer.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -33,10 +35,10 @@ double agreement(const std::vector<int>& clusters, const std::vector<int>& names
 TEST(Clusterer, AssignsNewRowsFromAnySubsetOfViews) {
   for (const Preset preset : {Preset::recommended, Preset::paper}) {
     const Clusterer model = Clusterer::train(three_groups(300, 1), small(3, preset));
-    const std::vector<int> names = model.assign(three_groups(300, 1));
+    const std::vector<int> names = model.assign(three_groups(300, 1)).clusters;
     const Views fresh = three_groups(300, 2);
     for (const Views& given : {fresh, {fresh[0]}, {fresh[1]}}) {
-      EXPECT_GT(agreement(model.assign(given), names), 0.97);
+      EXPECT_GT(agreement(model.assign(given).clusters, names), 0.97);
     }
   }
 }
@@ -49,7 +51,7 @@ TEST(Clusterer, IncompleteSamplesJoinTheirGroups) {
     kept.back() = Matrix::absent;
     views[v].values = views[v].values.select_rows(kept);
   }
-  const std::vector<int> clusters = Clusterer::train(views, small(3)).assign(views);
+  const std::vector<int> clusters = Clusterer::train(views, small(3)).assign(views).clusters;
   EXPECT_GT(agreement(clusters, clusters), 0.97);
   EXPECT_EQ(clusters.back(), Clusterer::unassigned);
 }
@@ -77,11 +79,11 @@ TEST(Clusterer, CopesWithOneColumnConstantsAndRepeatedRows) {
   const Views views = {{"switch", Matrix(60, 1, two_values)},
                        {"constant", Matrix(60, 2, std::vector(120, 5.0F))}};
   for (const auto count : {std::optional<std::size_t>(2), {}}) {
-    const std::vector<int> clusters = Clusterer::train(views, small(count)).assign(views);
+    const std::vector<int> clusters = Clusterer::train(views, small(count)).assign(views).clusters;
     EXPECT_EQ(clusters, std::vector<int>(two_values.begin(), two_values.end()));
   }
   expect_refused([&] { return Clusterer::train(views, small(3)); }, {"3 clusters", "2 distinct"});
-  const Matrix z = Embedder::train({views[1]}, small(1).embedder).embed({views[1]});
+  const Matrix z = Embedder::train({views[1]}, small(1).embedder).embed(Views{views[1]});
   for (const float x : z.row(0)) EXPECT_TRUE(std::isfinite(x));
 }
 

@@ -56,7 +56,7 @@ TEST(Sketch, ClustersThatOnlyTheLastColumnsShowAreFound) {
   }
   const Views views = {{"wide", Matrix(rows, width, std::move(values))}};
   const Clusterer model = Clusterer::train(views, {3, {.preset = Preset::paper, .hidden = {16}}});
-  EXPECT_GT(metrics::cluster_metrics(truth, model.assign(views)).front().value, 0.85);
+  EXPECT_GT(metrics::cluster_metrics(truth, model.assign(views).clusters).front().value, 0.85);
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ constexpr std::size_t rows = 90;
 
 std::string said_of(const View& view, const Labels& labels = {}) {
   std::string text;
-  for (const Problem& problem : check_columns(view, labels, "v")) text += problem.text;
+  for (const Diagnostic& diagnostic : check_columns(view, labels, "v")) text += diagnostic.text;
   return text;
 }
 

@@ -2,12 +2,12 @@
 
 #include <cmath>
 
-#include "classify/problem.hpp"
 #include "experts/kind.hpp"
 #include "linalg/canonical.hpp"
 #include "linalg/cholesky.hpp"
 #include "linalg/logistic.hpp"
 #include "linalg/points.hpp"
+#include "supervised/train.hpp"
 #include "support/planted.hpp"
 
 namespace manyview::testing {
@@ -15,10 +15,10 @@ namespace {
 
 constexpr std::size_t rows = 240;
 
-classify::Problem problem_of(std::uint64_t seed) {
-  return classify::pose_problem({planted_view("a", rows, 5, 2.5F, Random(seed)),
-                                 planted_view("b", rows, 21, 2.5F, Random(seed).fork(1))},
-                                planted_labels(rows), {}, {.hidden = {16}}, {});
+supervised::Training problem_of(std::uint64_t seed) {
+  return supervised::Training({planted_view("a", rows, 5, 2.5F, Random(seed)),
+                               planted_view("b", rows, 21, 2.5F, Random(seed).fork(1))},
+                              classes_of(planted_labels(rows)), {.hidden = {16}}, {});
 }
 
 class EachKind : public ::testing::TestWithParam<const experts::Kind*> {
@@ -35,7 +35,7 @@ class EachKind : public ::testing::TestWithParam<const experts::Kind*> {
     outputs = linalg::copy_rows(member.estimator->predict(batch, workspace), test.labelled);
   }
 
-  const classify::Problem problem = problem_of(1), test = problem_of(2);
+  const supervised::Training problem = problem_of(1), test = problem_of(2);
   experts::Member member;
   features::Batch batch;
   Buffer outputs;

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "classify/problem.hpp"
 #include "fusion/trials.hpp"
+#include "supervised/train.hpp"
 #include "support/planted.hpp"
 
 namespace manyview::testing {
@@ -9,9 +9,9 @@ namespace {
 
 // The candidates of each view alone that trained on every fold.
 std::vector<std::size_t> finishers(std::size_t size, std::vector<std::string> without = {}) {
-  classify::Problem problem = classify::pose_problem(
+  supervised::Training problem(
       {planted_view("strong", size, 5, 3, Random(1)), planted_view("noise", size, 5, 0, Random(2))},
-      planted_labels(size), {}, {.epochs = 10, .hidden = {8}}, {});
+      classes_of(planted_labels(size)), {.epochs = 10, .hidden = {8}}, {});
   problem.without = std::move(without);
   const fusion::Trials trials = fusion::run_trials(problem, {});
   for (const fusion::Candidate* winner : trials.winners(problem))

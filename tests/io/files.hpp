@@ -2,48 +2,31 @@
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
-#include <unistd.h>
 
-#include <filesystem>
 #include <fstream>
 #include <string>
 #include <vector>
 
-#include "io/dataset.hpp"
+#include "manyview/read.hpp"
 #include "support/expect.hpp"
+#include "support/folder.hpp"
 
 namespace manyview::testing {
 
-/// Runs each test in an empty folder of its own.
-class Files : public ::testing::Test {
+class Files : public InFolder {
  protected:
-  Files() {
-    std::filesystem::create_directory(folder_);
-    std::filesystem::current_path(folder_);
-  }
-  ~Files() override {
-    std::error_code ignored;
-    std::filesystem::current_path(home_, ignored);
-    std::filesystem::remove_all(folder_, ignored);
-  }
-
   static std::string put(const std::string& name, std::string_view bytes) {
     std::ofstream(name, std::ios::binary) << bytes;
     return name;
   }
 
-  io::Dataset read(const io::Request& request) { return io::read_dataset(request, heard.run()); }
+  Cohort read(const io::Request& request) { return io::read_cohort(request, heard.run()); }
 
-  io::Dataset table(std::string_view text, const io::TableOptions& options = {}) {
+  Cohort table(std::string_view text, const io::TableOptions& options = {}) {
     return read({.views = {put("t.csv", text)}, .tables = {{"t", options}}});
   }
 
   Messages heard;
-
- private:
-  std::filesystem::path home_ = std::filesystem::current_path();
-  std::filesystem::path folder_ =
-      std::filesystem::temp_directory_path() / fmt::format("manyview-test-{}", getpid());
 };
 
 /// Expects `call` to be refused for this cause, in words that hold every one of `words`.
@@ -53,17 +36,17 @@ void expect_cause(const Call& call, Cause cause, std::initializer_list<std::stri
   try {
     (void)call();
   } catch (const DataError& error) {
-    EXPECT_EQ(error.problem().cause, cause) << error.what();
+    EXPECT_EQ(error.diagnostic().cause, cause) << error.what();
   }
 }
 
 /// A view as one line, such as "a b / P1: 1 x / P2: - y", with "-" for a missing value.
-inline std::string dump(const io::Dataset& data, std::size_t index = 0) {
-  const View& view = data.views.at(index);
+inline std::string dump(const Cohort& data, std::size_t index = 0) {
+  const View& view = data.views().at(index);
   std::string text;
   for (const Column& column : view.columns) text += column.name + " ";
   std::vector<float> values(view.values.cols());
-  for (std::size_t row = 0; row < data.samples(); ++row) {
+  for (std::size_t row = 0; row < data.size(); ++row) {
     text += fmt::format("/ {}: ", data.id(row));
     view.values.read_row(row, values);
     for (std::size_t c = 0; c < values.size(); ++c) {

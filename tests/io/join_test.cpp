@@ -5,11 +5,11 @@ namespace {
 
 class Joins : public Files {
  protected:
-  io::Dataset two(std::string_view a, std::string_view b) {
+  Cohort two(std::string_view a, std::string_view b) {
     return read({.views = {put("a.csv", a), put("b.csv", b)}});
   }
   Labels labels(std::string_view text, std::string_view view = "a\n0.5\n1.5\n2.5\n") {
-    return read({.views = {put("a.csv", view)}, .labels = put("y.csv", text)}).labels;
+    return read({.views = {put("a.csv", view)}, .labels = put("y.csv", text)}).info().labels;
   }
   std::string for_model(std::string_view text) {
     const ViewSchema clinic{"clinic", 3, {{"age"}, {"sex", {"F", "M"}}, {"site", {"1", "2"}}}};
@@ -18,7 +18,7 @@ class Joins : public Files {
 };
 
 TEST_F(Joins, KeepEverySampleInOrderOfFirstAppearance) {
-  const io::Dataset data = two("id,a\n007,1\nP2,2\n", "sample,b\nP3,30\n007,10\n");
+  const Cohort data = two("id,a\n007,1\nP2,2\n", "sample,b\nP3,30\n007,10\n");
   EXPECT_EQ(dump(data, 0), "a / 007: 1 / P2: 2 / P3: -");
   EXPECT_EQ(dump(data, 1), "b / 007: 10 / P2: - / P3: 30");
 }
@@ -31,7 +31,7 @@ TEST_F(Joins, IntegersAreIdsWhenTheTablesAgree) {
 }
 
 TEST_F(Joins, ATableOnItsSideIsTurned) {
-  const io::Dataset data = two("gene,P2,P1\ng,2,1\nsex,M,F\n", "id,b\nP1,10\nP2,20\n");
+  const Cohort data = two("gene,P2,P1\ng,2,1\nsex,M,F\n", "id,b\nP1,10\nP2,20\n");
   EXPECT_EQ(dump(data), "g sex / P2: 2 M / P1: 1 F");
   EXPECT_NE(heard.notes.find("a.csv has its samples in columns"), std::string::npos);
   expect_refused([&] { return two("gene,P2,P1\ng,2,1\nh,3,?\n", "id,b\nP1,10\nP2,20\n"); },
@@ -74,23 +74,23 @@ TEST_F(Joins, LabelsStayAsTheyCame) {
 }
 
 TEST_F(Joins, LabelAndGroupColumnsAreNoFeatures) {
-  const io::Dataset data = read({.views = {put("a.csv", "id,y,a,site\nP1,u,1,7\nP2,v,2,7\n")},
-                                 .labels = "a.csv",
-                                 .label_column = "y",
-                                 .groups = "a.csv:site"});
+  const Cohort data = read({.views = {put("a.csv", "id,y,a,site\nP1,u,1,7\nP2,v,2,7\n")},
+                            .labels = "a.csv",
+                            .label_column = "y",
+                            .groups = "a.csv:site"});
   EXPECT_EQ(dump(data), "a / P1: 1 / P2: 2");
-  EXPECT_EQ(data.labels, (Labels{"u", "v"}));
-  EXPECT_EQ(data.groups, (Labels{"7", "7"}));
+  EXPECT_EQ(data.info().labels, (Labels{"u", "v"}));
+  EXPECT_EQ(data.info().groups, (Labels{"7", "7"}));
 }
 
 TEST_F(Joins, ALabelColumnIsFoundInAnotherCaseUnlessTwoFit) {
   const auto with = [&](std::string_view text) {
     return read({.views = {put("a.csv", text)}, .labels = "a.csv:stage"});
   };
-  const io::Dataset data = with("id,STAGE,a\nP1,u,1\nP2,v,2\n");
+  const Cohort data = with("id,STAGE,a\nP1,u,1\nP2,v,2\n");
   EXPECT_EQ(dump(data), "a / P1: 1 / P2: 2");
-  EXPECT_EQ(data.labels, (Labels{"u", "v"}));
-  EXPECT_EQ(with("id,STAGE,stage\nP1,1,u\nP2,2,v\n").labels, (Labels{"u", "v"}));
+  EXPECT_EQ(data.info().labels, (Labels{"u", "v"}));
+  EXPECT_EQ(with("id,STAGE,stage\nP1,1,u\nP2,2,v\n").info().labels, (Labels{"u", "v"}));
   EXPECT_THROW(with("id,STAGE,Stage\nP1,u,1\nP2,v,2\n"), InputError);
 }
 

@@ -11,7 +11,7 @@ using ::testing::Not;
 
 class Layouts : public Files {
  protected:
-  io::Dataset labelled(std::string_view text, const io::TableOptions& options = {}) {
+  Cohort labelled(std::string_view text, const io::TableOptions& options = {}) {
     return read({.views = {put("t.csv", text)},
                  .labels = put("y.csv", "id,y\nP-1,u\nP-2,v\n"),
                  .tables = {{"", options}}});
@@ -81,9 +81,9 @@ TEST_F(Layouts, ANumberForMissingValuesSparesTheLabels) {
   io::Request request{.views = {put("t.csv", "id,a\nP1,0\nP2,1\nP3,2\nP4,3\n")},
                       .labels = put("y.csv", "id,y\nP1,0\nP2,?\nP3,[Not Available]\nP4,9\n"),
                       .tables = {{"", {.missing = {"0", "?"}}}, {"labels", {.missing = {"9"}}}}};
-  const io::Dataset data = read(request);
+  const Cohort data = read(request);
   EXPECT_EQ(dump(data), "a / P1: - / P2: 1 / P3: 2 / P4: 3");
-  EXPECT_EQ(data.labels, (Labels{"0", "", "", ""}));
+  EXPECT_EQ(data.info().labels, (Labels{"0", "", "", ""}));
   EXPECT_THAT(heard.notes, HasSubstr("3 of the labels"));
 }
 
@@ -106,10 +106,10 @@ TEST_F(Layouts, ColumnsArePickedByNameOrGlob) {
 TEST_F(Layouts, ALongTableIsSpreadOut) {
   const std::string text = "id,assay,arm,x\nP1,g,u,1\nP2,g,v,<LOD\nP2,h,v,4\nP1,h,u,3\nP3,h,u,5\n";
   const io::TableOptions options{.long_columns = io::LongColumns{"id", "assay", "x"}};
-  const io::Dataset data =
+  const Cohort data =
       read({.views = {put("t.csv", text)}, .labels = "t.csv:arm", .tables = {{"", options}}});
   EXPECT_EQ(dump(data), "g h / P1: 1 3 / P2: 1 4 / P3: - 5");
-  EXPECT_EQ(data.labels, (Labels{"u", "v", "u"}));
+  EXPECT_EQ(data.info().labels, (Labels{"u", "v", "u"}));
   EXPECT_EQ(dump(table(",id,assay,x\n0,P1,g,7\n", options)), "g / P1: 7");
   expect_cause([&] { return table(text + "P3,g,u,6\n"); }, Cause::long_table, {"6 rows for 3"});
   expect_cause([&] { return table(text + "P1,h,u,6\n", options); }, Cause::repeated_long_cell,
@@ -122,14 +122,15 @@ TEST_F(Layouts, LabelsMayBeARow) {
   put("t.csv",
       "!tissue,skin,lung\n!traits,age: 4,grade: b\n!traits,grade: a,age: 5\n"
       "Sample,P1,P2\nClass,01,02\ng,1,2\n");
-  const io::Dataset data = read({.views = {"t.csv"}, .labels = "t.csv:Class"});
+  const Cohort data = read({.views = {"t.csv"}, .labels = "t.csv:Class"});
   EXPECT_EQ(dump(data), "g / P1: 1 / P2: 2");
-  EXPECT_EQ(data.labels, (Labels{"01", "02"}));
-  EXPECT_EQ(read({.views = {"t.csv"}, .labels = "t.csv:grade"}).labels, (Labels{"a", "b"}));
-  EXPECT_EQ(read({.views = {"t.csv"}, .labels = "t.csv:tissue"}).labels, (Labels{"skin", "lung"}));
+  EXPECT_EQ(data.info().labels, (Labels{"01", "02"}));
+  EXPECT_EQ(read({.views = {"t.csv"}, .labels = "t.csv:grade"}).info().labels, (Labels{"a", "b"}));
+  EXPECT_EQ(read({.views = {"t.csv"}, .labels = "t.csv:tissue"}).info().labels,
+            (Labels{"skin", "lung"}));
   put("t.csv", "id,a\nP1,1\nP2,2\nP3,3\nP4,4\n");
   for (const char* text : {"u,v,u,w\n", "P4,P3,P2,P1\nw,u,v,u\n", "id,P1,P2,P3,P4\ny,u,v,u,w\n"}) {
-    EXPECT_EQ(read({.views = {"t.csv"}, .labels = put("y.csv", text)}).labels,
+    EXPECT_EQ(read({.views = {"t.csv"}, .labels = put("y.csv", text)}).info().labels,
               (Labels{"u", "v", "u", "w"}))
         << text;
   }
@@ -141,13 +142,13 @@ TEST_F(Layouts, CodesInARowStayText) {
 }
 
 TEST_F(Layouts, IdsThatDifferInPunctuationAreJoined) {
-  EXPECT_EQ(labelled("id,a\nP.2,1\nP.1,2\n").labels, (Labels{"v", "u"}));
+  EXPECT_EQ(labelled("id,a\nP.2,1\nP.1,2\n").info().labels, (Labels{"v", "u"}));
   EXPECT_THAT(heard.notes, HasSubstr("'P.1' and 'P-1'"));
-  EXPECT_EQ(labelled("gene,P.2,P.1\ng,1,2\n").labels, (Labels{"v", "u"}));
-  EXPECT_EQ(labelled("id,a\nP.1,1\nP_1,2\nP-2,3\n").labels, (Labels{"", "", "v"}));
+  EXPECT_EQ(labelled("gene,P.2,P.1\ng,1,2\n").info().labels, (Labels{"v", "u"}));
+  EXPECT_EQ(labelled("id,a\nP.1,1\nP_1,2\nP-2,3\n").info().labels, (Labels{"", "", "v"}));
   EXPECT_EQ(read({.views = {put("a.csv", "id,a\nS,0\nS1-12,1\nT+,1\n"),
                             put("b.csv", "id,b\nS,0\nS11-2,1\nT-,1\n")}})
-                .samples(),
+                .size(),
             5);
 }
 
@@ -158,7 +159,8 @@ TEST_F(Layouts, APatternCutsTheIds) {
   expect_refused([&] { return table("id,a\nP1-T,1\nP1-N,2\n", {.id_pattern = "^.."}); },
                  {"'P1-T' and 'P1-N'"});
   expect_refused([&] { return table("id,a\nP1,1\n", {.id_pattern = "Q"}); }, {"matches no ID"});
-  EXPECT_EQ(table("id,a\nP1-T,1\npool,2\n", {.id_pattern = "P."}).ids, (Labels{"P1", "pool"}));
+  EXPECT_EQ(table("id,a\nP1-T,1\npool,2\n", {.id_pattern = "P."}).info().ids,
+            (Labels{"P1", "pool"}));
   EXPECT_THAT(heard.warnings, HasSubstr("'pool'"));
 }
 

@@ -8,12 +8,10 @@ namespace {
 
 class Matrices : public Files {
  protected:
-  io::Dataset file(const std::string& name, std::string_view bytes) {
+  Cohort file(const std::string& name, std::string_view bytes) {
     return read({.views = {put(name, bytes)}});
   }
-  io::Dataset market(const std::string& rest) {
-    return file("m.mtx", "%%MatrixMarket matrix " + rest);
-  }
+  Cohort market(const std::string& rest) { return file("m.mtx", "%%MatrixMarket matrix " + rest); }
 };
 
 std::string npy(std::size_t rows, std::size_t cols, const std::vector<float>& values) {
@@ -35,11 +33,11 @@ TEST_F(Matrices, RandomValuesSurviveNpyAndMatrixMarket) {
       values[at] += value;
       entries += fmt::format("{} {} {:.9g}\n", at / cols + 1, at % cols + 1, value);
     }
-    const io::Dataset dense = file(fmt::format("{}.NPY", trial), npy(rows, cols, values));
-    EXPECT_EQ(dense.views[0].values.row(rows - 1).back(), values.back());
-    const io::Dataset sparse =
+    const Cohort dense = file(fmt::format("{}.NPY", trial), npy(rows, cols, values));
+    EXPECT_EQ(dense.views()[0].values.row(rows - 1).back(), values.back());
+    const Cohort sparse =
         market(fmt::format("coordinate real general\n{} {} {}\n{}", rows, cols, count, entries));
-    EXPECT_TRUE(sparse.views[0].values.is_sparse());
+    EXPECT_TRUE(sparse.views()[0].values.is_sparse());
     EXPECT_EQ(dump(sparse), dump(dense));
   }
 }

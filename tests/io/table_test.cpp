@@ -119,8 +119,8 @@ TEST_F(Tables, OptionsSettleWhatIsAmbiguous) {
   EXPECT_EQ(dump(table(",sample,a\n0,P1,5\n", {.id_column = "sample"})), "a / P1: 5");
   EXPECT_EQ(dump(table("id,a\n4,5\n", {.id_column = "none"})), "id a / 1: 4 5");
   EXPECT_EQ(dump(table("1.5,2\n3,4\n5,6\n", {.transpose = true})), "/ 1: 1.5 3 5 / 2: 2 4 6");
-  const io::Dataset coded = table("id,a\nP1,1\nP2,1.0\nP3,X\n", {.text_columns = {"a"}});
-  EXPECT_EQ(coded.views[0].columns[0].levels, (std::vector<std::string>{"1", "X"}));
+  const Cohort coded = table("id,a\nP1,1\nP2,1.0\nP3,X\n", {.text_columns = {"a"}});
+  EXPECT_EQ(coded.views()[0].columns[0].levels, (std::vector<std::string>{"1", "X"}));
   expect_cause([&] { return table("a\n1\n", {.text_columns = {"b"}}); },
                Cause::unknown_categorical_column, {"'b'"});
 }
@@ -157,12 +157,12 @@ TEST_F(Tables, RandomTablesSurviveTheRoundTrip) {
       }
       text += "\r\n";
     }
-    const io::Dataset data = table(text);
-    ASSERT_EQ(data.samples(), ids.size());
+    const Cohort data = table(text);
+    ASSERT_EQ(data.size(), ids.size());
     for (std::size_t row = 0; row < ids.size(); ++row) {
       ASSERT_EQ(data.id(row), ids[row]);
-      ASSERT_EQ(data.views[0].values.row(row)[0], values[2 * row]);
-      ASSERT_EQ(data.views[0].values.row(row)[1], values[2 * row + 1]);
+      ASSERT_EQ(data.views()[0].values.row(row)[0], values[2 * row]);
+      ASSERT_EQ(data.views()[0].values.row(row)[1], values[2 * row + 1]);
     }
   }
 }

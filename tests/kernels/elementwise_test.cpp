@@ -69,13 +69,10 @@ TEST(Elementwise, ScalingMatchesPlainLoops) {
     expect_cells(out, 1e-6, [&](auto, auto j) {
       return j == 3 ? 0 : std::clamp((x[0][j] - starts[0][j]) * gains[0][j], -1.0F, 1.0F);
     });
-    Buffer each(1, 3 * cols + kernels::line);
-    kernels::ramps(x[0], starts, gains, each[0]);
     kernels::sum_of_ramps(x[0], starts, gains, out[0]);
-    EXPECT_TRUE(std::isnan(out[0][3]) && std::isnan(each[0][cols + 3]));
+    EXPECT_TRUE(std::isnan(out[0][3]));
     for (std::size_t j = 4; j < cols; ++j) {
       EXPECT_NEAR(out[0][j], ramp(0, j) + ramp(1, j) + ramp(2, j), 1e-6);
-      EXPECT_NEAR(each[0][2 * cols + j], ramp(2, j), 1e-6);
     }
   });
 }

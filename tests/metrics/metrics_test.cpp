@@ -1,5 +1,6 @@
 // Expected values are scikit-learn's, with SciPy's linear_sum_assignment for the matching.
 #include <algorithm>
+#include <deque>
 #include <vector>
 
 #include "base/random.hpp"
@@ -25,7 +26,8 @@ void expect_values(const Metrics& metrics, const std::vector<std::optional<doubl
 
 Answer answer(std::size_t truth, const std::vector<float>& probabilities) {
   const std::size_t label = std::ranges::max_element(probabilities) - probabilities.begin();
-  return {truth, label, probabilities};
+  static std::deque<std::vector<float>> kept;  // which the answers point into
+  return {truth, label, kept.emplace_back(probabilities)};
 }
 
 TEST(ClassMetrics, MatchScikitLearnWithTiedScores) {
@@ -61,10 +63,11 @@ TEST(ClassMetrics, CountARowWithoutALabelAsWrong) {
 }
 
 TEST(ClassMetrics, MeasureSetsAndLeaveAurocUndefinedForOneClass) {
-  const std::vector<Answer> answers{{0, 0, {1, 0}, 1, true},
-                                    {0, 0, {1, 0}, 2, true},
-                                    {0, 1, {0, 1}, 1, false},
-                                    {0, 0, {1, 0}, 1, true}};
+  const std::vector<float> first{1, 0}, second{0, 1};
+  const std::vector<Answer> answers{{0, 0, first, 1, true},
+                                    {0, 0, first, 2, true},
+                                    {0, 1, second, 1, false},
+                                    {0, 0, first, 1, true}};
   expect_values(overall_metrics(answers),
                 {0.75, 1, 0.75, 3.0 / 7, none, 3.9855963, 0.25, 0.75, 1.25});
 }

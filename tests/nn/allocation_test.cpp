@@ -3,12 +3,12 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "classify/problem.hpp"
 #include "cmib/bottleneck_stage.hpp"
 #include "cmib/shared_stage.hpp"
 #include "cmib/specific_stage.hpp"
 #include "manyview/classifier.hpp"
 #include "smdc/joint_trainer.hpp"
+#include "supervised/train.hpp"
 #include "support/graded.hpp"
 
 // The sanitizers bring their own operator new.
@@ -51,8 +51,8 @@ Views two_views() {
 }
 
 TEST(Allocation, NoneInATrainingStep) {
-  const classify::Problem labelled =
-      classify::pose_problem(two_views(), planted_labels(200), {}, {.preset = Preset::paper}, {});
+  const supervised::Training labelled(two_views(), classes_of(planted_labels(200)),
+                                      {.preset = Preset::paper}, {});
   const cmib::Problem problem(labelled.data, cmib::make_recipe({}, labelled.data));
   const Buffer shared(200, 32), specific(200, 64);
   ThreadPool workers(1);
@@ -65,8 +65,8 @@ TEST(Allocation, NoneInATrainingStep) {
             0U);
   EXPECT_EQ(allocations_in_steps(cmib::SharedStage(problem, random, workers)), 0U);
   EXPECT_EQ(allocations_in_steps(cmib::SpecificStage(problem, random, workers)), 0U);
-  EXPECT_EQ(
-      allocations_in_steps(cmib::BottleneckStage(problem, shared, specific, random, workers)), 0U);
+  EXPECT_EQ(allocations_in_steps(cmib::BottleneckStage(problem, shared, specific, random, workers)),
+            0U);
 }
 
 TEST(Allocation, NoneInAWarmPredictor) {

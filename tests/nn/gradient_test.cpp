@@ -3,7 +3,6 @@
 #include <cmath>
 #include <functional>
 
-#include "classify/problem.hpp"
 #include "cmib/bottleneck_stage.hpp"
 #include "cmib/neighbour_stage.hpp"
 #include "cmib/shared_stage.hpp"
@@ -11,7 +10,9 @@
 #include "fusion/weights.hpp"
 #include "kernels/target.hpp"
 #include "linalg/points.hpp"
+#include "outcome/classes/link.hpp"
 #include "smdc/joint_trainer.hpp"
+#include "supervised/train.hpp"
 #include "support/planted.hpp"
 
 namespace manyview::testing {
@@ -82,7 +83,7 @@ Views mixed_views() {
           {"words", Matrix(rows, 100, words)}};
 }
 
-std::vector<features::Features> each_kind_of_input(const classify::Problem& problem) {
+std::vector<features::Features> each_kind_of_input(const supervised::Training& problem) {
   const auto part = [&](std::size_t v, features::Scale scale) {
     return features::Features::Part{
         v, features::Scaler::fit(scale, problem.data.tables[v].values, problem.labelled,
@@ -94,8 +95,8 @@ std::vector<features::Features> each_kind_of_input(const classify::Problem& prob
 }
 
 TEST(Gradient, ThePapersLoss) {
-  const classify::Problem problem = classify::pose_problem(
-      mixed_views(), planted_labels(rows), {},
+  const supervised::Training problem(
+      mixed_views(), classes_of(planted_labels(rows)),
       {.preset = Preset::paper, .hidden = {70}, .activation = Activation::softplus}, {});
   ThreadPool workers(1);
   Random random(2);
@@ -111,8 +112,8 @@ TEST(Gradient, ThePapersLoss) {
 TEST(Gradient, TheDefaultLossThroughDropoutAndTwoLayers) {
   Labels labels = planted_labels(rows);
   labels[0] = labels[1];
-  const classify::Problem problem = classify::pose_problem(
-      mixed_views(), labels, {}, {.class_weight = ClassWeight::balanced}, {});
+  const supervised::Training problem(mixed_views(), classes_of(labels),
+                                     {.class_weight = {.balanced = true}}, {});
   ThreadPool workers(1);
   Random random(2);
   for (const features::Features& input : each_kind_of_input(problem)) {
@@ -170,8 +171,7 @@ TEST_F(EmbedderGradient, Neighbours) {
 }
 
 TEST(Gradient, ThePoolByItsWeights) {
-  const classify::Problem problem =
-      classify::pose_problem(mixed_views(), planted_labels(rows), {}, {}, {});
+  const supervised::Training problem(mixed_views(), classes_of(planted_labels(rows)), {}, {});
   Random random(4);
   fusion::OutOfFold predictions{*problem.target, problem.labelled};
   for (std::size_t i = 0; i < rows; ++i) predictions.importance.push_back(0.5F + random.uniform());
@@ -198,7 +198,7 @@ TEST(Gradient, ThePoolByItsWeights) {
 }
 
 void expect_gradient_of_opinions(experts::Form form) {
-  const targets::ClassLink link(Activation::exp, {0.2F, 0.3F, 0.5F});
+  const outcome::ClassLink link(Activation::exp, {0.2F, 0.3F, 0.5F});
   const Buffer outputs = to_buffer(planted_view("", rows, 3, 4, Random(1)).values);
   const Buffer direction = to_buffer(planted_view("", rows, 3, 0, Random(2)).values);
   Buffer gradient = direction;
@@ -221,8 +221,7 @@ TEST(Gradient, AnOpinionByItsOutputs) {
 }
 
 TEST(Gradient, ThePoolsLossByItsScores) {
-  const classify::Problem problem =
-      classify::pose_problem(mixed_views(), planted_labels(rows), {}, {}, {});
+  const supervised::Training problem(mixed_views(), classes_of(planted_labels(rows)), {}, {});
   const Buffer scores = to_buffer(planted_view("", rows, 3, 1, Random(1)).values);
   Buffer gradient = scores, curvature = scores;
   problem.target->derivatives(problem.labelled, scores, gradient, curvature);

@@ -1,6 +1,6 @@
 #include "manyview/model_file.hpp"
 
-#include "api/metadata.hpp"
+#include "manyview/clusterer.hpp"
 #include "store/safetensors.hpp"
 #include "support/expect.hpp"
 #include "support/planted.hpp"
@@ -22,7 +22,7 @@ std::vector<Model> tiny_models() {
 TEST(ModelFile, EveryKindComesBackWhole) {
   for (const Model& model : tiny_models()) {
     const std::string bytes = to_bytes(model);
-    EXPECT_EQ(from_bytes(bytes).index(), model.index());
+    EXPECT_EQ(from_bytes(bytes).kind(), model.kind());
     EXPECT_TRUE(to_bytes(from_bytes(bytes)) == bytes);
   }
 }
@@ -47,10 +47,10 @@ TEST(ModelFile, ANewerFormatIsRefusedByName) {
 }
 
 TEST(ModelFile, AFrontEndsMetadataSurvivesASecondSave) {
-  for (const Model& model : tiny_models()) {
-    const Model opened =
-        from_bytes(any_to_bytes(with_metadata(any_from_bytes(to_bytes(model)), R"({"width": 7})")));
-    EXPECT_EQ(metadata_of(any_from_bytes(to_bytes(opened))), R"({"width": 7})");
+  for (Model& model : tiny_models()) {
+    model.metadata = R"({"width": 7})";
+    const Model opened = from_bytes(to_bytes(model));
+    EXPECT_EQ(from_bytes(to_bytes(opened)).metadata, R"({"width": 7})");
   }
 }
 
@@ -77,7 +77,7 @@ TEST(ModelFile, PredictionUsesTheConstantsOfTheFile) {
   const Views far = {planted_view("a", 1, 3, 500, Random(3))};
   const Views near = {planted_view("a", 1, 3, 4, Random(3))};
   const auto confidence = [](const Model& of, const Views& views) {
-    return std::get<Classifier>(of).predict(views)[0].confidence;
+    return Classifier(of).predict(views)[0].confidence;
   };
   for (const auto& [constant, views] :
        {std::pair("opinion_floor", near), {"distrusted_sharpness", far}}) {
@@ -103,7 +103,7 @@ TEST(ModelFile, ASparseColumnThatTrainingNeverSawTakesNoSpace) {
   const std::string bytes = to_bytes(model);
   EXPECT_LT(bytes.size(), 20'000U * 64 * 2) << "the size of one network's first layer";
   const Predictions before = model.predict(wide);
-  const Predictions after = std::get<Classifier>(from_bytes(bytes)).predict(wide);
+  const Predictions after = Classifier(from_bytes(bytes)).predict(wide);
   for (std::size_t i = 0; i < before.size(); ++i) {
     EXPECT_EQ(after[i].label, i % 3);
     EXPECT_EQ(after[i].confidence, before[i].confidence);

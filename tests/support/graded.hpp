@@ -28,11 +28,22 @@ struct Graded {
       follow_ups.push_back({std::min(event, end), event <= end});
     }
   }
+
+  [[nodiscard]] SampleInfo measured() const { return {.task = "regress", .values = values}; }
+
+  [[nodiscard]] SampleInfo followed() const {
+    SampleInfo info{.task = "survival"};
+    for (const auto [time, event] : follow_ups) {
+      info.values.push_back(time);
+      info.statuses.emplace_back(event ? "1" : "0");
+    }
+    return info;
+  }
 };
 
 /// The mean of `measure(answer, row)`.
-template <class Answer, class Measure>
-double mean_over(const Answers<Answer>& answers, const Measure& measure) {
+template <class Measure>
+double mean_over(const Predictions& answers, const Measure& measure) {
   double sum = 0;
   for (std::size_t i = 0; i < answers.size(); ++i) sum += measure(answers[i], i);
   return sum / static_cast<double>(answers.size());

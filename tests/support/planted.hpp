@@ -5,7 +5,7 @@
 
 #include "base/random.hpp"
 #include "kernels/block.hpp"
-#include "manyview/view.hpp"
+#include "manyview/cohort.hpp"
 
 namespace manyview::testing {
 
@@ -28,6 +28,10 @@ inline Labels planted_labels(std::size_t rows) {
   Labels labels;
   for (std::size_t row = 0; row < rows; ++row) labels.emplace_back(1, "abc"[row % 3]);
   return labels;
+}
+
+inline SampleInfo classes_of(Labels labels) {
+  return {.task = "classify", .labels = std::move(labels)};
 }
 
 }  // namespace manyview::testing

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "dataset/schema.hpp"
+#include "manyview/classifier.hpp"
 #include "manyview/evaluate.hpp"
 #include "support/expect.hpp"
 #include "support/graded.hpp"
@@ -16,7 +17,7 @@ using ::testing::Contains;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-const ClassifierOptions brief{.epochs = 20, .learning_rate = 0.03, .hidden = {8}};
+const TrainOptions brief{.epochs = 20, .learning_rate = 0.03, .hidden = {8}};
 
 Views two_views(std::size_t rows, std::uint64_t seed = 0) {
   return {planted_view("genes", rows, 4, 5, Random(seed)),
@@ -31,11 +32,12 @@ Labels numbered(std::size_t rows, const Number& number) {
 }
 
 validation::Splits splits_of(const Labels& labels, const Labels& groups,
-                             const EvaluationOptions& options) {
+                             const EvaluationOptions& options, const Labels& order = {}) {
   const manyview::Run run;
   validation::Trainings trainings(run, "");
-  return plan_splits(*validation::judge_of(labels, row_range(0, labels.size()), brief), groups,
-                     options, Random(0), trainings);
+  const auto judge =
+      outcome::kind_of("classify").judge(classes_of(labels), row_range(0, labels.size()), nullptr);
+  return plan_splits(*judge, groups, order, false, options, Random(0), trainings);
 }
 
 TEST(Designs, TwoSitesAreEnoughThoughOneLacksAView) {
@@ -65,7 +67,7 @@ TEST(Designs, RepeatsDealGroupsOfUnequalSizesAnew) {
 TEST(Designs, AnOrderTestsOnLaterRowsOfOtherGroups) {
   const auto time = [](std::size_t row) { return row * 37 % 120 / 4; };
   const Labels groups = numbered(120, [](auto row) { return row / 2; });
-  const auto splits = splits_of(planted_labels(120), groups, {.order = numbered(120, time)});
+  const auto splits = splits_of(planted_labels(120), groups, {}, numbered(120, time));
   EXPECT_EQ(splits.folds.size(), 5);
   for (const auto& [train, test] : splits.folds) {
     EXPECT_LT(time(std::ranges::max(train, {}, time)), time(std::ranges::min(test, {}, time)));
@@ -75,7 +77,7 @@ TEST(Designs, AnOrderTestsOnLaterRowsOfOtherGroups) {
 
 TEST(Designs, AnOrderThatCouldBeMisreadIsRefused) {
   const auto with = [](const Labels& order) {
-    return [=] { return splits_of(planted_labels(6), {}, {.folds = 2, .order = order}); };
+    return [=] { return splits_of(planted_labels(6), {}, {.folds = 2}, order); };
   };
   const Labels dates{"2021-01-05", "2021-01-06", "2021-02-01",
                      "2021-02-02", "2020-12-30", "2020-12-31"};
@@ -106,7 +108,7 @@ TEST(Designs, GivenSplitsAreUsedAsTheyAre) {
       return evaluate_classifier(two_views(60), planted_labels(60), brief, {.splits = {split}});
     };
   };
-  const ClassifierEvaluation result = with({row_range(0, 45), row_range(45, 60)})();
+  const Evaluation result = with({row_range(0, 45), row_range(45, 60)})();
   EXPECT_EQ(result.overall.rows, 15);
   EXPECT_EQ(result.held_out.front().row, 45);
   expect_refused(with({row_range(0, 46), row_range(45, 60)}), {"both trains and tests on row 45"});
@@ -117,11 +119,11 @@ TEST(Designs, ASavedModelTakesACohortWithOtherClassesAndFewerViews) {
   const Classifier model = Classifier::train(two_views(90), planted_labels(90), brief);
   Labels labels = planted_labels(60);
   std::ranges::replace(labels, std::string("c"), std::string("new"));
-  const ClassifierEvaluation result = evaluate(model, {two_views(60, 5)[1]}, labels);
+  const Evaluation result = evaluate(model, {two_views(60, 5)[1]}, labels);
   EXPECT_NEAR(result.overall["accuracy"].value.value(), 2.0 / 3, 0.05);
   EXPECT_EQ(result.classes[2].rows, 0);
   EXPECT_EQ(result.classes[3]["recall"].value, 0);
-  EXPECT_EQ(result.view_names, (Labels{"genes", "lipids"}));
+  EXPECT_EQ(result.predictions.views(), (Labels{"genes", "lipids"}));
   EXPECT_FALSE(evaluate(model, two_views(60), Labels(60, "a")).verdicts.beats_chance);
   expect_refused([&] { return evaluate(model, two_views(60), labels, {.retrain = true}); },
                  {"scored as it is"});
@@ -129,17 +131,17 @@ TEST(Designs, ASavedModelTakesACohortWithOtherClassesAndFewerViews) {
 
 TEST(Designs, HeldOutAnswersOfOutcomesGiveTheirScores) {
   const Graded data(90, 1);
-  const auto result = evaluate_regressor(data.views, data.values, {}, {3, 2});
-  ASSERT_EQ(result.estimates.size(), 180);
-  EXPECT_NEAR(mean_over(result.estimates,
-                        [&](const Estimate& answer, std::size_t at) {
+  const auto result = evaluate({data.views, data.measured()}, {}, {3, 2});
+  ASSERT_EQ(result.predictions.size(), 180);
+  EXPECT_NEAR(mean_over(result.predictions,
+                        [&](const Prediction& answer, std::size_t at) {
                           return std::abs(answer.value - data.values[result.held_out[at].row]);
                         }),
               *result.overall["mean_absolute_error"].value, 1e-9);
   EXPECT_EQ(result.verdicts.best_view, "strong");
   const Graded larger(200, 1);
-  const auto survival = evaluate_survival(larger.views, larger.follow_ups, {}, {3, 1});
-  EXPECT_EQ(survival.prognoses.size(), 200);
+  const auto survival = evaluate({larger.views, larger.followed()}, {}, {3, 1});
+  EXPECT_EQ(survival.predictions.size(), 200);
   EXPECT_EQ(survival.verdicts.best_view, "strong");
 }
 

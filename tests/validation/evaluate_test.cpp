@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dataset/schema.hpp"
 #include "cmib/train.hpp"
+#include "dataset/schema.hpp"
 #include "metrics/cluster_metrics.hpp"
 #include "metrics/scorecard.hpp"
 #include "support/expect.hpp"
@@ -19,7 +19,7 @@ using testing::expect_refused;
 using testing::planted_labels;
 using testing::planted_view;
 
-const ClassifierOptions quick{.epochs = 30, .learning_rate = 0.02, .hidden = {16}};
+const TrainOptions quick{.epochs = 30, .learning_rate = 0.02, .hidden = {16}};
 const EvaluationOptions once{.folds = 3, .repeats = 1};
 
 Views cohort(std::size_t rows) {
@@ -87,8 +87,10 @@ TEST(Splits, TrainOnUnlabelledRowsUnlessTheirGroupIsTested) {
   validation::Trainings trainings(run, "");
   const Labels labels{"a", "b", "a", "b", "a", "b", "", ""};
   const Labels groups{"1", "1", "2", "2", "3", "3", "1", ""};
-  const auto splits = validation::plan_splits(*validation::judge_of(labels, row_range(0, 8), quick),
-                                              groups, {.repeats = 1}, Random(0), trainings);
+  const auto judge =
+      outcome::kind_of("classify").judge({.labels = labels}, row_range(0, 8), nullptr);
+  const auto splits =
+      validation::plan_splits(*judge, groups, {}, false, {.repeats = 1}, Random(0), trainings);
   ASSERT_EQ(splits.folds.size(), 3);
   EXPECT_TRUE(warned(trainings.warnings(), "only 3 folds"));
   for (const auto& [train, test] : splits.folds) {
@@ -147,8 +149,9 @@ TEST(EvaluateClusterer, ScoresWhatTheClustererGives) {
                     planted_view("strong", 90, 3, 8, Random(2))};
   const ClustererOptions model{.clusters = 3, .embedder = {.hidden = {16}}};
   const auto single = evaluate_clusterer(views, planted_labels(90), model, {.repeats = 1});
-  const auto direct = metrics::cluster_metrics(dataset::encode_labels(planted_labels(90)).codes,
-                                               Clusterer::train(views, model).assign(views));
+  const auto direct =
+      metrics::cluster_metrics(dataset::encode_labels(planted_labels(90)).codes,
+                               Clusterer::train(views, model).assign(views).clusters);
   EXPECT_EQ(single.overall["nmi"].value, direct[1].value);
   EXPECT_FALSE(single.overall["stability"].value);
   EXPECT_GT(single.views[1]["accuracy"].value, single.views[0]["accuracy"].value);

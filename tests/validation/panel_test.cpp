@@ -12,7 +12,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-ClassifierOptions with_panel(std::size_t size) {
+TrainOptions with_panel(std::size_t size) {
   return {.epochs = 30, .learning_rate = 0.02, .hidden = {16}, .panel = size};
 }
 
@@ -21,7 +21,7 @@ Views haystack(std::size_t rows, std::uint64_t seed, float shift = 4) {
           planted_view("genes", rows, 600, shift, Random(seed + 1))};
 }
 
-std::set<std::string> columns_in(const ClassifierSummary& summary) {
+std::set<std::string> columns_in(const TrainingSummary& summary) {
   std::set<std::string> names;
   for (const PanelMarker& marker : summary.panel) names.insert(marker.view + marker.column);
   return names;
@@ -29,7 +29,7 @@ std::set<std::string> columns_in(const ClassifierSummary& summary) {
 
 TEST(Panel, FindsTheMarkersAndNeedsNoOtherColumns) {
   const Classifier trained = Classifier::train(haystack(90, 1), planted_labels(90), with_panel(3));
-  const auto model = std::get<Classifier>(from_bytes(to_bytes(trained)));
+  const auto model = Classifier(from_bytes(to_bytes(trained)));
   EXPECT_EQ(columns_in(model.summary()), (std::set<std::string>{"genes1", "genes2", "genes3"}));
   EXPECT_GT(model.summary().panel[0].frequency, 0.9);
   const Views whole = haystack(60, 7);
@@ -51,9 +51,9 @@ TEST(Panel, OfNoiseIsNotPraisedByTrainingOrByEvaluation) {
   const Classifier model =
       Classifier::train(noise, planted_labels(60), with_panel(10), heard.run());
   EXPECT_THAT(heard.warnings, HasSubstr("probably noise"));
-  EXPECT_LT(model.summary().accuracy.value(), 0.5);
+  EXPECT_LT(model.summary().score.value(), 0.5);
   EXPECT_LT(model.summary().panel.back().frequency, 0.5);
-  const ClassifierEvaluation fresh = evaluate(model, haystack(300, 5, 0), planted_labels(300));
+  const Evaluation fresh = evaluate(model, haystack(300, 5, 0), planted_labels(300));
   EXPECT_GT(fresh.overall["set_coverage"].value, 0.8);
   EXPECT_LT(fresh.overall["calibration_error"].value.value(), 0.2);
   EXPECT_FALSE(
@@ -72,13 +72,13 @@ TEST(Panel, PrefersANewColumnToACopy) {
 
 TEST(Panel, ServesMeasurementsAndSurvival) {
   const Graded train(200, 1), test(1000, 2);
-  const auto measured =
-      evaluate(Regressor::train(train.views, train.values, {.panel = 12}), test.views, test.values);
+  const auto measured = evaluate(Regressor::train(train.views, train.values, {.panel = 12}),
+                                 {test.views, test.measured()});
   EXPECT_GT(measured.overall["r_squared"].value, 0.8);
   EXPECT_NEAR(measured.overall["interval_coverage"].value.value(), 0.9, 0.06);
   const SurvivalModel model = SurvivalModel::train(train.views, train.follow_ups, {.panel = 4});
   EXPECT_TRUE(columns_in(model.summary()).contains("strong1"));
-  const auto followed = evaluate(model, test.views, test.follow_ups);
+  const auto followed = evaluate(model, {test.views, test.followed()});
   EXPECT_GT(followed.overall["concordance"].value, 0.7);
   EXPECT_LT(followed.overall["curve_calibration_error"].value.value(), 0.08);
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "manyview/classifier.hpp"
 #include "manyview/evaluate.hpp"
 #include "support/expect.hpp"
 #include "support/graded.hpp"
@@ -11,7 +12,7 @@
 namespace manyview::testing {
 namespace {
 
-const ClassifierOptions tiny{.epochs = 10, .learning_rate = 0.03, .hidden = {8}};
+const TrainOptions tiny{.epochs = 10, .learning_rate = 0.03, .hidden = {8}};
 const EvaluationOptions three_folds{.folds = 3, .repeats = 1};
 const manyview::Run one_thread{.threads = 1};
 
@@ -43,8 +44,7 @@ struct Sampled {
     views = {{"junk", Matrix(trial.rows, 3, junk)}, {"useful", Matrix(trial.rows, 3, useful)}};
   }
 
-  [[nodiscard]] ClassifierEvaluation evaluated(
-      const EvaluationOptions& options = three_folds) const {
+  [[nodiscard]] Evaluation evaluated(const EvaluationOptions& options = three_folds) const {
     return evaluate_classifier(views, labels, tiny, options, one_thread, patients);
   }
 };
@@ -84,10 +84,8 @@ TEST(Verdicts, NoiseRarelyPredictsAMeasurementOrSurvival) {
                        const Graded data(60, seed);
                        const Views junk{data.views[0]};
                        const Graded other(60, seed + 100);
-                       return (seed % 2 == 0 ? evaluate_regressor(junk, other.values, {},
-                                                                  three_folds, one_thread)
-                                             : evaluate_survival(junk, other.follow_ups, {},
-                                                                 three_folds, one_thread))
+                       return evaluate({junk, seed % 2 == 0 ? other.measured() : other.followed()},
+                                       {}, three_folds, one_thread)
                            .verdicts.beats_chance;
                      }),
             3);
@@ -119,7 +117,8 @@ TEST(Verdicts, IntervalsOfASavedModelCoverAndAreNotIdle) {
   const Graded train(200, 1), large(4000, 2);
   const Regressor model = Regressor::train({train.views[0]}, train.values);
   const auto r_squared = [&](const Graded& data) {
-    return evaluate(model, {data.views[0]}, data.values, {}, one_thread).overall["r_squared"];
+    return evaluate(model, Cohort({data.views[0]}, data.measured()), {}, one_thread)
+        .overall["r_squared"];
   };
   const double truth = *r_squared(large).value;
   const int covered = times_in(100, [&](int seed) {
@@ -143,7 +142,7 @@ TEST(Verdicts, PermutationsGiveAPValue) {
 TEST(Verdicts, RetrainingFindsWhatAViewAdds) {
   Sampled data({.rows = 150, .shift = 1.5}, 1);
   const EvaluationOptions options{.folds = 3, .repeats = 1, .retrain = true};
-  const ClassifierEvaluation result = data.evaluated(options);
+  const Evaluation result = data.evaluated(options);
   EXPECT_LE(result.views[0]["gain"].lower.value(), 0);
   EXPECT_GT(result.views[1]["gain"].lower, 0);
   data.views.push_back({"copy", data.views[1].values});

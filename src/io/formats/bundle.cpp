@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/messages.hpp"
-#include "base/problem.hpp"
 #include "dataset/levels.hpp"
 #include "io/text/cells.hpp"
 
@@ -40,7 +39,7 @@ Bundle::Bundle(std::string path, std::vector<Array> arrays, const ReadContext& c
                std::vector<LeftOut> left_out)
     : path_(std::move(path)),
       model_(context.model),
-      run_(context.reporter.run),
+      run_(context.run),
       arrays_(std::move(arrays)),
       left_out_(std::move(left_out)) {
   samples_ = shared_length();

@@ -5,7 +5,9 @@
 
 #include "base/limits.hpp"
 #include "base/messages.hpp"
+#include "base/rows.hpp"
 #include "base/spelling.hpp"
+#include "dataset/columns.hpp"
 #include "io/formats/hdf5/layouts.hpp"
 #include "io/formats/hdf5/matrix.hpp"
 #include "io/formats/matrix_market.hpp"
@@ -60,8 +62,9 @@ class CellRangerFile : public DataFile {
           if (part.types[c] == type) columns.push_back(c);
         }
         if (columns.empty()) continue;
-        NamedMatrix matrix = select_columns(part.matrix, columns);
-        matrix.where = types_.size() > 1 ? fmt::format("{}:{}", path_, type) : path_;
+        NamedMatrix matrix{types_.size() > 1 ? fmt::format("{}:{}", path_, type) : path_,
+                           dataset::select_columns(part.matrix.values, columns), part.matrix.ids,
+                           items_at<std::string>(part.matrix.columns, columns)};
         const std::string name = source.view_name(type, types.size());
         views.push_back(to_view(std::move(matrix), name, options_of(name), run_));
       }
@@ -84,8 +87,7 @@ class CellRangerFile : public DataFile {
 // Version 3 has one group with a group of features. Before it, each genome had its own.
 Counts read_group(const Node& group, const std::string& type, const Run& run) {
   const std::optional<Node> features = group.find("features");
-  Counts counts{{.where = group.where(),
-                 .ids = group.at("barcodes").texts(),
+  Counts counts{{.ids = group.at("barcodes").texts(),
                  .columns = (features ? features->at("name") : group.at("gene_names")).texts()},
                 {}};
   const std::size_t cells = counts.matrix.ids.size();
@@ -174,7 +176,6 @@ Counts read_folder(const std::string& prefix, const Run& run) {
         array.where, array.rows, array.cols, features, matrix.columns.size(), barcodes,
         matrix.ids.size());
   }
-  matrix.where = array.where;
   matrix.values = to_matrix(array.transposed(), run);
   return {std::move(matrix), std::move(types)};
 }
@@ -187,10 +188,10 @@ std::unique_ptr<DataFile> open_cell_ranger(const Node& root, const ReadContext& 
   if (groups.empty()) return nullptr;
   std::vector<Counts> parts;
   for (const std::string& name : groups) {
-    parts.push_back(read_group(root.at(name), groups.size() > 1 ? name : only_type_before_v3,
-                               context.reporter.run));
+    parts.push_back(
+        read_group(root.at(name), groups.size() > 1 ? name : only_type_before_v3, context.run));
   }
-  return std::make_unique<CellRangerFile>(root.where(), std::move(parts), context.reporter.run);
+  return std::make_unique<CellRangerFile>(root.where(), std::move(parts), context.run);
 }
 
 std::unique_ptr<DataFile> open_folder(const std::string& path, const ReadContext& context) {
@@ -200,7 +201,7 @@ std::unique_ptr<DataFile> open_folder(const std::string& path, const ReadContext
     refuse("{} holds the matrices of {} runs of Cell Ranger; give each run a folder of its own",
            path, prefixes.size());
   }
-  const Run& run = context.reporter.run;
+  const Run& run = context.run;
   return std::make_unique<CellRangerFile>(path, std::vector{read_folder(*prefixes.begin(), run)},
                                           run);
 }

@@ -18,7 +18,7 @@ class DelimitedFile : public DataFile {
     views[0].table.name = source.view_name();
     TableOptions options = options_of(source.view_name());
     expect_model_columns(options, source.view_name(), context_.model);
-    CellGrid cells = read_grid(source.path, options, context_.reporter);
+    CellGrid cells = read_grid(source.path, options, context_.run);
     views[0].where = cells.file;
     views[0].cells = std::move(cells);
     return views;
@@ -26,7 +26,7 @@ class DelimitedFile : public DataFile {
 
   [[nodiscard]] FileLabels labels(const Source& source, TableOptions options) const override {
     expect_labels(options, source.variable);
-    CellGrid cells = read_grid(source.path, options, context_.reporter);
+    CellGrid cells = read_grid(source.path, options, context_.run);
     return {.where = cells.file, .cells = std::move(cells)};
   }
 

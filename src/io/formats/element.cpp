@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 #include <cstring>
 #include <filesystem>
-#include <limits>
 
 #include "io/formats/array.hpp"
 
@@ -21,27 +21,13 @@ T load(const char* from, bool swapped) {
   return std::bit_cast<T>(bytes);
 }
 
-/// IEEE 754 binary16.
-struct Half {
-  std::uint16_t bits;
-
-  explicit operator double() const {
-    const int exponent = (bits >> 10) & 31;
-    const int fraction = bits & 1023;
-    double size =
-        exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
-    if (exponent == 31) size = fraction == 0 ? HUGE_VAL : NAN;
-    return bits >> 15 != 0 ? -size : size;
-  }
-};
-
 /// Calls `visit` with a value of the element's type, and returns false if there is no such type.
 template <class Visit>
 bool with_type(const Element& element, const Visit& visit) {
   const auto one_of = [&](auto... types) {
     return ((sizeof(types) == element.size && (visit(types), true)) || ...);
   };
-  if (element.kind == 'f') return one_of(Half{}, 0.0F, 0.0, 0.0L);
+  if (element.kind == 'f') return one_of(Eigen::half(), 0.0F, 0.0, 0.0L);
   if (element.kind == 'i') {
     return one_of(std::int8_t{}, std::int16_t{}, std::int32_t{}, std::int64_t{});
   }

@@ -99,11 +99,11 @@ std::unique_ptr<DataFile> open_matrix_market(const std::string& path, const Read
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
   if (std::error_code ignored;
       exists(folder / "barcodes.tsv.gz", ignored) || exists(folder / "barcodes.tsv", ignored)) {
-    warn(context.reporter.run,
+    warn(context.run,
          "{} alone has no IDs, and features in its rows; name its folder to read the barcodes too",
          path);
   }
-  return std::make_unique<Bundle>(path, std::vector{read_matrix_market(path, context.reporter.run)},
+  return std::make_unique<Bundle>(path, std::vector{read_matrix_market(path, context.run)},
                                   context);
 }
 

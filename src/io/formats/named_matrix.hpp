@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "base/rows.hpp"
 #include "io/formats/registry.hpp"
 
 namespace manyview::io {
@@ -15,12 +14,6 @@ struct NamedMatrix {
   std::vector<std::string> ids{};
   std::vector<std::string> columns{};  ///< Empty when they have no names.
 };
-
-/// `columns` ascend. Sparse stays sparse.
-[[nodiscard]] NamedMatrix select_columns(NamedMatrix matrix, const Rows& columns);
-
-/// Makes missing values of the numbers that `options` names so.
-[[nodiscard]] Matrix with_missing(const Matrix& values, const TableOptions& options);
 
 /// Checks the names against the values, and makes those of the columns distinct.
 [[nodiscard]] FileView to_view(NamedMatrix matrix, const std::string& name,

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
 
 #include "io/formats/array.hpp"
 #include "manyview/error.hpp"
+#include "manyview/write.hpp"
 
 namespace manyview::io {
 
@@ -15,8 +15,5 @@ class UnusableArray : public InputError {
 };
 
 [[nodiscard]] Array parse_npy(const Bytes& bytes, const std::string& where);
-
-/// The bytes in front of the values of a float32 .npy file in C order.
-[[nodiscard]] std::string npy_header(std::size_t rows, std::size_t cols);
 
 }  // namespace manyview::io

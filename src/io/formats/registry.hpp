@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "base/problem.hpp"
+#include "base/messages.hpp"
 #include "io/source.hpp"
 #include "io/text/cell_grid.hpp"
 #include "manyview/table.hpp"
@@ -56,7 +56,7 @@ class DataFile {
 /// What every reader is given. It outlives the files.
 struct ReadContext {
   std::span<const ViewSchema> model;  ///< Empty in training.
-  Reporter reporter;
+  const Run& run;
 };
 
 using OpenFile = std::unique_ptr<DataFile>(const std::string& path, const ReadContext& context);

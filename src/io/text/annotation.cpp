@@ -23,22 +23,20 @@ std::vector<Tally> tally_numeric_rows(const CellGrid& grid, const std::vector<bo
   std::vector<bool> has_number(grid.rows());
   for (std::size_t row = 0; row < grid.rows(); ++row) {
     for (std::size_t column = 0; column < grid.cols; ++column) {
-      if (!counted[column] || std::isnan(grid.values[row * grid.cols + column])) continue;
+      if (!counted[column] || std::isnan(grid.value(row, column))) continue;
       ++tallies[column].numbers;
       has_number[row] = true;
     }
   }
-  for (std::size_t word = 0; word < grid.words.size(); ++word) {
-    const std::size_t row = grid.word_cells[word] / grid.cols;
-    const std::string_view cell = grid.words[word];
+  for (const auto& [row, column, cell] : grid.all_words()) {
     if (!has_number[row] || grid.reads_as_text(grid.keys[row])) continue;
-    Tally& tally = tallies[grid.word_cells[word] % grid.cols];
+    Tally& tally = tallies[column];
     ++(is_word(cell) && !is_formatted_number(cell) ? tally.words : tally.numbers);
   }
   return tallies;
 }
 
-void warn_of_odd_names(const CellGrid& grid, const Reporter& reporter) {
+void warn_of_odd_names(const CellGrid& grid, const Run& run) {
   std::vector<std::string> odd;
   std::size_t numbered = 0;
   for (std::size_t column = 0; column < grid.names.size(); ++column) {
@@ -47,19 +45,18 @@ void warn_of_odd_names(const CellGrid& grid, const Reporter& reporter) {
     has_digit(name) ? void(++numbered) : odd.push_back(name);
   }
   if (odd.empty() || numbered < 4 * odd.size() || grid.options.label) return;
-  reporter.report(
-      Severity::warning,
-      {.cause = Cause::unlike_samples,
-       .text = fmt::format("{}: columns that are named unlike the others are read as samples: {}",
-                           grid.file, quoted_list(odd)),
-       .remedy = "leave them out if they are no samples",
-       .value = odd.size() > 8 ? "" : option_list(odd),
-       .view = grid.options.view});
+  tell(run, Severity::warning,
+       {.cause = Cause::unlike_samples,
+        .text = fmt::format("{}: columns that are named unlike the others are read as samples: {}",
+                            grid.file, quoted_list(odd)),
+        .remedy = "leave them out if they are no samples",
+        .value = odd.size() > 8 ? "" : option_list(odd),
+        .view = grid.options.view});
 }
 
 }  // namespace
 
-void leave_out_annotation(CellGrid& grid, const Reporter& reporter) {
+void leave_out_annotation(CellGrid& grid, const Run& run) {
   std::vector<bool> counted(grid.cols);
   for (std::size_t column = 0; column < grid.cols; ++column) {
     counted[column] = column != grid.key && !is_annotation_name(grid.name(column));
@@ -77,9 +74,9 @@ void leave_out_annotation(CellGrid& grid, const Reporter& reporter) {
     grid.unwanted.insert(column);
     names.push_back(grid.name(column));
   }
-  warn_of_odd_names(grid, reporter);
+  warn_of_odd_names(grid, run);
   if (names.empty()) return;
-  note(reporter.run, "{}: leaving out columns that describe the features: {}", grid.file,
+  note(run, "{}: leaving out columns that describe the features: {}", grid.file,
        quoted_list(names));
 }
 

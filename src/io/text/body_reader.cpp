@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "base/messages.hpp"
-#include "base/problem.hpp"
 #include "io/text/cells.hpp"
 
 namespace manyview::io {

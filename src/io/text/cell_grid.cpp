@@ -1,7 +1,5 @@
 #include "io/text/cell_grid.hpp"
 
-#include <algorithm>
-
 #include "base/messages.hpp"
 #include "io/text/cells.hpp"
 
@@ -19,9 +17,8 @@ std::map<std::size_t, std::vector<std::string>> CellGrid::text_columns() const {
   for (std::size_t column = 0; column < cols && columns.size() < most_columns; ++column) {
     if (2 * counts[column] > rows()) columns[column].resize(rows());
   }
-  for (std::size_t word = 0; word < words.size(); ++word) {
-    const auto found = columns.find(word_cells[word] % cols);
-    if (found != columns.end()) found->second[word_cells[word] / cols] = words[word];
+  for (const auto& [row, column, text] : all_words()) {
+    if (columns.contains(column)) columns[column][row] = text;
   }
   return columns;
 }
@@ -75,10 +72,7 @@ void CellGrid::store(std::size_t row, std::size_t column, std::string_view cell,
   const bool is_marker = is_missing(cell) && !options.kept_markers.contains(cell);
   if (is_marker && !dataset::is_missing_phrase(cell)) return;
   // Of a table of labels, only one column's missing values are worth a note.
-  if (!options.label && (is_marker || missing.has(cell))) {
-    if (marked_cells++ == 0) first_marked = cell;
-    return;
-  }
+  if (!options.label && (is_marker || missing.has(cell))) return marked.add(cell);
   words.push_back(cell);
   word_cells.push_back(at);
 }
@@ -98,8 +92,7 @@ CellGrid transpose(CellGrid grid, bool keys_are_names) {
   turned.options = grid.options;
   turned.decimal = grid.decimal;
   turned.matched = grid.matched;
-  turned.marked_cells = grid.marked_cells;
-  turned.first_marked = grid.first_marked;
+  turned.marked = grid.marked;
   turned.transposed = true;
   turned.has_ids = !grid.names.empty();
   turned.cols = grid.rows() + 1;  // the old header comes first, as the key
@@ -113,18 +106,17 @@ CellGrid transpose(CellGrid grid, bool keys_are_names) {
     turned.keys.push_back(turned.has_ids ? grid.names[column] : "");
     turned.values[start] = missing_value;
     for (std::size_t row = 0; row < grid.rows(); ++row) {
-      turned.values[start + row + 1] = grid.values[row * grid.cols + column];
+      turned.values[start + row + 1] = grid.value(row, column);
     }
   }
   if (keys_are_names) {
     turned.names.emplace_back();
     for (std::size_t row = 0; row < grid.rows(); ++row) turned.names.emplace_back(grid.keys[row]);
   }
-  for (std::size_t word = 0; word < grid.words.size(); ++word) {
-    const std::size_t cell = grid.word_cells[word];
-    if (grid.unwanted.contains(cell % grid.cols)) continue;
-    turned.words.push_back(grid.words[word]);
-    turned.word_cells.push_back(row_start[cell % grid.cols] + cell / grid.cols + 1);
+  for (const auto& [row, column, text] : grid.all_words()) {
+    if (grid.unwanted.contains(column)) continue;
+    turned.words.push_back(text);
+    turned.word_cells.push_back(row_start[column] + row + 1);
   }
   return turned;
 }

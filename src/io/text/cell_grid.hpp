@@ -4,12 +4,13 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/problem.hpp"
+#include "base/messages.hpp"
 #include "io/selection.hpp"
 #include "io/table_options.hpp"
 #include "io/text/float_buffer.hpp"
@@ -21,6 +22,12 @@ namespace manyview::io {
 /// The cells of a table file. Whether it has IDs, and which way it lies, depends on the other
 /// tables, so one column, the key, is held as text until that is resolved.
 struct CellGrid {
+  struct Word {
+    std::size_t row;
+    std::size_t column;
+    std::string_view text;
+  };
+
   std::string file;
   TableOptions options;
   char decimal = '.';
@@ -37,13 +44,22 @@ struct CellGrid {
   std::set<std::size_t> unwanted;       ///< Columns that may hold the IDs, but give no values.
   Names matched;                        ///< The user's names and globs that met a column.
   MissingCodes missing;
-  std::size_t marked_cells = 0;  ///< Those read as missing by a rule that deserves a note,
-  std::string first_marked;      ///< and one of them.
+  CellTally marked;  ///< The cells that are read as missing by a rule that deserves a note.
   bool was_long = false;
   bool transposed = false;
   bool has_ids = false;
 
   [[nodiscard]] std::size_t rows() const { return keys.size(); }
+  [[nodiscard]] float value(std::size_t row, std::size_t column) const {
+    return values[row * cols + column];
+  }
+  [[nodiscard]] Word word(std::size_t index) const {
+    return {word_cells[index] / cols, word_cells[index] % cols, words[index]};
+  }
+  [[nodiscard]] auto all_words() const {
+    return std::views::iota(std::size_t{0}, words.size()) |
+           std::views::transform([this](std::size_t index) { return word(index); });
+  }
 
   /// A column's header, or "column3" for the third when there is none.
   [[nodiscard]] std::string name(std::size_t column) const;
@@ -81,7 +97,7 @@ struct CellGrid {
 };
 
 [[nodiscard]] CellGrid read_grid(const std::string& path, const TableOptions& options,
-                                 const Reporter& reporter);
+                                 const Run& run);
 
 /// Replaces `cells` by those of the next row, and returns false when there is none.
 using NextRow = std::function<bool(std::vector<std::string>& cells)>;
@@ -89,7 +105,7 @@ using NextRow = std::function<bool(std::vector<std::string>& cells)>;
 /// The same for a file that comes as rows of cells, such as a sheet. Its rows count as lines, so
 /// give the empty ones too, and give every row the same number of cells.
 [[nodiscard]] CellGrid read_grid(const std::string& name, const NextRow& next_row,
-                                 TableOptions options, const Reporter& reporter);
+                                 TableOptions options, const Run& run);
 
 /// Swaps rows and columns: the header gives the IDs, and the keys, if they are names, the header.
 /// Unwanted columns go.

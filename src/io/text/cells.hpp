@@ -27,6 +27,11 @@ using dataset::parse_number;
 /// Empty, or a usual header of an ID column.
 [[nodiscard]] bool is_id_name(std::string_view name);
 
+/// The same, but not empty.
+[[nodiscard]] inline bool is_usual_id_name(std::string_view name) {
+  return !name.empty() && is_id_name(name);
+}
+
 /// The name of a last row that sums up the others.
 [[nodiscard]] bool is_total(std::string_view name);
 

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "base/messages.hpp"
-#include "base/problem.hpp"
 #include "io/text/cells.hpp"
 
 namespace manyview::io {

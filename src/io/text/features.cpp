@@ -22,16 +22,6 @@ struct Feature {
   std::vector<std::size_t> words{};  // positions in `CellGrid::words`, from the top down
 };
 
-/// Cells of one kind, for a note.
-struct CellTally {
-  std::size_t count = 0;
-  std::string first{};
-
-  void add(std::string_view cell) {
-    if (count++ == 0) first = cell;
-  }
-};
-
 bool has_key_column(const CellGrid& grid) { return grid.has_ids || grid.transposed; }
 
 // pandas writes the code 1 as "1.0" in a column with gaps.
@@ -42,7 +32,7 @@ std::string without_point_zero(std::string cell) {
 
 class TableBuilder {
  public:
-  TableBuilder(CellGrid& grid, const Reporter& reporter) : grid_(grid), reporter_(reporter) {}
+  TableBuilder(CellGrid& grid, const Run& run) : grid_(grid), run_(run) {}
 
   Table build(const std::string& name, std::span<const ViewSchema> model, const Names& left_out) {
     if (!has_key_column(grid_)) grid_.store_keys();
@@ -66,7 +56,7 @@ class TableBuilder {
     report_cells();
     if (const Feature& last = features_.back();
         grid_.transposed && model.empty() && is_total(last.name)) {
-      warn(reporter_.run, "{} line {}: {} is read as a feature; delete it if it sums up the others",
+      warn(run_, "{} line {}: {} is read as a feature; delete it if it sums up the others",
            grid_.file, grid_.lines[last.column], shown(last.name));
     }
 
@@ -75,7 +65,7 @@ class TableBuilder {
       for (const Feature& feature : features_) grid_.values[next++] = value(row, feature);
     }
     table.values = std::move(grid_.values).to_matrix(grid_.rows(), features_.size());
-    table.ids = grid_.ids(reporter_.run);
+    table.ids = grid_.ids(run_);
     return table;
   }
 
@@ -83,16 +73,14 @@ class TableBuilder {
   float& value(std::size_t row, const Feature& feature) {
     return grid_.values[row * grid_.cols + feature.column];
   }
-  [[nodiscard]] std::size_t row_of(std::size_t word) const {
-    return grid_.word_cells[word] / grid_.cols;
-  }
+  [[nodiscard]] std::size_t row_of(std::size_t word) const { return grid_.word(word).row; }
 
   void list_features(const Names& left_out) {
     for (std::size_t column = 0; column < grid_.cols; ++column) {
       features_.push_back({.column = column, .name = grid_.name(column)});
     }
     for (std::size_t word = 0; word < grid_.words.size(); ++word) {
-      features_[grid_.word_cells[word] % grid_.cols].words.push_back(word);
+      features_[grid_.word(word).column].words.push_back(word);
     }
     std::erase_if(features_, [&](const Feature& feature) {
       if (has_key_column(grid_) && feature.column == grid_.key) return true;
@@ -108,8 +96,8 @@ class TableBuilder {
     if (count_numbers(feature) > 0) return false;
     const bool is_under_header = grid_.transposed && feature.column == 1;
     if (is_under_header && !feature.words.empty()) {
-      note(reporter_.run, "{}: passing over line {}, which has neither a name nor a number",
-           grid_.file, grid_.lines[1]);
+      note(run_, "{}: passing over line {}, which has neither a name nor a number", grid_.file,
+           grid_.lines[1]);
     }
     return feature.words.empty() || is_under_header;
   }
@@ -137,7 +125,7 @@ class TableBuilder {
       if (known[i] != nullptr && !known[i]->name.empty()) feature.name = known[i]->name;
     }
     if (extra.empty() || extra.size() == features_.size()) return;
-    note(reporter_.run, "{}: ignoring columns that the model does not use: {}", grid_.file,
+    note(run_, "{}: ignoring columns that the model does not use: {}", grid_.file,
          quoted_list(extra));
     std::erase_if(features_, [](const Feature& feature) { return feature.known == nullptr; });
   }
@@ -158,7 +146,7 @@ class TableBuilder {
       return grid_.transposed ? fmt::format("row{}", column)
                               : name_by_position(grid_.file_column(column));
     };
-    name_columns(names, by_position, '.', grid_.file, reporter_.run);  // as pandas does
+    name_columns(names, by_position, '.', grid_.file, run_);  // as pandas does
     for (std::size_t i = 0; i < names.size(); ++i) features_[i].name = std::move(names[i]);
   }
 
@@ -213,13 +201,13 @@ class TableBuilder {
   void report_cells() const {
     const auto report = [&](const CellTally& cells, const char* reading) {
       if (cells.count == 0) return;
-      note(reporter_.run, "{}: {} read as {}", grid_.file,
+      note(run_, "{}: {} read as {}", grid_.file,
            cells.count == 1
                ? fmt::format("the cell {} is", shown(cells.first))
                : fmt::format("{} cells such as {} are", cells.count, shown(cells.first)),
            reading);
     };
-    report({grid_.marked_cells, grid_.first_marked}, "missing");
+    report(grid_.marked, "missing");
     report(below_, schema_ == nullptr || schema_->least.empty()
                        ? "the column's least value"
                        : "the column's least value in training");
@@ -239,14 +227,13 @@ class TableBuilder {
 
   // A sample of a transposed table with far more texts than its neighbour is annotation.
   [[nodiscard]] bool is_annotation(std::size_t row) const {
+    if (!grid_.transposed || !grid_.has_ids) return false;
     const std::size_t neighbour = row == 0 ? grid_.rows() - 1 : row - 1;
     std::map<std::size_t, std::set<std::string_view>> texts;
-    for (std::size_t word = 0; word < grid_.words.size() && grid_.transposed; ++word) {
-      const std::size_t at = row_of(word);
-      if ((at == row || at == neighbour) && is_word(grid_.words[word]))
-        texts[at].insert(grid_.words[word]);
+    for (const auto& [at, column, text] : grid_.all_words()) {
+      if ((at == row || at == neighbour) && is_word(text)) texts[at].insert(text);
     }
-    return grid_.has_ids && texts[row].size() > texts[neighbour].size() + 2;
+    return texts[row].size() > texts[neighbour].size() + 2;
   }
 
   [[noreturn]] void refuse_text(const Feature& feature, std::span<const std::size_t> texts) {
@@ -258,33 +245,33 @@ class TableBuilder {
         schema_ == nullptr &&
         (holds_codes(feature) || (spellings.size() > 1 && 2 * texts.size() > grid_.rows()));
     const std::size_t row = row_of(texts[0]);
-    Problem problem{.cause = Cause::text_among_numbers,
-                    .text = fmt::format("{}: {} is not a number", grid_.place(row, feature.column),
-                                        shown(first)),
-                    .remedy = "correct it, or leave it empty",
-                    .subject = may_be_categorical ? feature.name : "",
-                    .value = option_list(std::vector(spellings.begin(), spellings.end())),
-                    .view = grid_.options.view};
+    Diagnostic diagnostic{.cause = Cause::text_among_numbers,
+                          .text = fmt::format("{}: {} is not a number",
+                                              grid_.place(row, feature.column), shown(first)),
+                          .remedy = "correct it, or leave it empty",
+                          .subject = may_be_categorical ? feature.name : "",
+                          .value = option_list(std::vector(spellings.begin(), spellings.end())),
+                          .view = grid_.options.view};
     if (is_formatted_number(first)) {
-      problem.cause = Cause::formatted_number;
-      problem.remedy = fmt::format(
+      diagnostic.cause = Cause::formatted_number;
+      diagnostic.remedy = fmt::format(
           "save plain numbers with the decimal mark '{}', without units or thousands separators",
           grid_.decimal);
     } else if (is_annotation(row)) {
-      problem.cause = Cause::many_texts;
-      problem.remedy = "correct that sample's column, or leave it out";
-      problem.subject.clear();
-      problem.value = option_list(std::array{std::string(grid_.keys[row])});
+      diagnostic.cause = Cause::many_texts;
+      diagnostic.remedy = "correct that sample's column, or leave it out";
+      diagnostic.subject.clear();
+      diagnostic.value = option_list(std::array{std::string(grid_.keys[row])});
     } else if (spellings.size() > most_spellings && !grid_.transposed && schema_ == nullptr) {
-      problem.cause = Cause::many_texts;
-      problem.remedy = "correct the column, or leave it out";
-      problem.value = option_list({&feature.name, 1});
+      diagnostic.cause = Cause::many_texts;
+      diagnostic.remedy = "correct the column, or leave it out";
+      diagnostic.value = option_list({&feature.name, 1});
     } else if (spellings.size() > most_spellings) {
-      problem.cause = Cause::other;
+      diagnostic.cause = Cause::other;
     } else if (row == 0 && !grid_.transposed && !grid_.was_long) {
-      problem.cause = Cause::text_in_first_row;
+      diagnostic.cause = Cause::text_in_first_row;
     }
-    throw DataError(std::move(problem));
+    throw DataError(std::move(diagnostic));
   }
 
   // The cells as a data frame would hold them, without the marks of how a file writes numbers.
@@ -308,20 +295,19 @@ class TableBuilder {
     if (feature.known != nullptr) return levels.empty() ? feature.known->levels : levels;
     if (levels.size() > 20 && 3 * levels.size() > grid_.rows() &&
         !grid_.options.text_columns.contains(feature.name)) {
-      reporter_.report(
-          Severity::warning,
-          {.cause = grid_.transposed ? Cause::other : Cause::many_categories,
-           .text = fmt::format("{}: column {} is read as {} categories, such as {}", grid_.file,
-                               shown(feature.name), levels.size(), shown(levels[0])),
-           .remedy = "if it holds IDs, dates, notes or numbers with units, convert or delete it",
-           .subject = feature.name,
-           .view = grid_.options.view});
+      tell(run_, Severity::warning,
+           {.cause = grid_.transposed ? Cause::other : Cause::many_categories,
+            .text = fmt::format("{}: column {} is read as {} categories, such as {}", grid_.file,
+                                shown(feature.name), levels.size(), shown(levels[0])),
+            .remedy = "if it holds IDs, dates, notes or numbers with units, convert or delete it",
+            .subject = feature.name,
+            .view = grid_.options.view});
     }
     return levels;
   }
 
   CellGrid& grid_;
-  const Reporter& reporter_;
+  const Run& run_;
   const ViewSchema* schema_ = nullptr;
   std::vector<Feature> features_;
   CellTally below_;
@@ -331,8 +317,8 @@ class TableBuilder {
 }  // namespace
 
 Table to_table(CellGrid& grid, const std::string& name, std::span<const ViewSchema> model,
-               const Names& left_out, const Reporter& reporter) {
-  return TableBuilder(grid, reporter).build(name, model, left_out);
+               const Names& left_out, const Run& run) {
+  return TableBuilder(grid, run).build(name, model, left_out);
 }
 
 }  // namespace manyview::io

@@ -12,6 +12,6 @@ namespace manyview::io {
 /// is one, says which columns count and which are categorical. `left_out` are not features.
 [[nodiscard]] Table to_table(CellGrid& grid, const std::string& name,
                              std::span<const ViewSchema> model, const Names& left_out,
-                             const Reporter& reporter);
+                             const Run& run);
 
 }  // namespace manyview::io

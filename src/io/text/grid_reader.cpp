@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 #include "base/messages.hpp"
@@ -39,8 +38,7 @@ ByteSource tab_separated(const NextRow& next_row) {
 
 class GridReader {
  public:
-  GridReader(TextFile& file, const TableOptions& options, const Reporter& reporter)
-      : file_(file), reporter_(reporter) {
+  GridReader(TextFile& file, const TableOptions& options, const Run& run) : file_(file), run_(run) {
     grid_.file = file_.name();
     grid_.options = options;
     job_ = "reading " + file_.name();
@@ -50,9 +48,9 @@ class GridReader {
     try {
       read_table();
     } catch (const DataError& error) {
-      Problem problem = error.problem();
-      problem.view = grid_.options.view;
-      throw DataError(std::move(problem));
+      Diagnostic diagnostic = error.diagnostic();
+      diagnostic.view = grid_.options.view;
+      throw DataError(std::move(diagnostic));
     }
     return std::move(grid_);
   }
@@ -67,8 +65,8 @@ class GridReader {
     read_layout();
     if (skipped > 1 && grid_.names.empty()) warn_if_data(last_skipped);
     if (auto table = LongTable::for_grid(grid_)) {
-      read_body(file_, record_, layout_, std::bind_front(&LongTable::add, &*table), reporter_.run);
-      table->fill(grid_, reporter_.run);
+      read_body(file_, record_, layout_, std::bind_front(&LongTable::add, &*table), run_);
+      table->fill(grid_, run_);
     } else {
       respell_model_columns();
       choose_key();
@@ -76,8 +74,7 @@ class GridReader {
       if (!labels_above_.empty()) {
         add_row(std::vector<std::string_view>(labels_above_.begin(), labels_above_.end()), 1);
       }
-      read_body(file_, record_, layout_, std::bind_front(&GridReader::add_row, this),
-                reporter_.run);
+      read_body(file_, record_, layout_, std::bind_front(&GridReader::add_row, this), run_);
     }
     if (grid_.rows() == 0) {
       throw DataError({Cause::header_without_rows, file_.name() + " has a header and no rows",
@@ -112,15 +109,15 @@ class GridReader {
       refuse("{} is past the limit of {} columns; select fewer", file_.name(), limits::columns);
     }
     if (header.title_rows > 0) {
-      note(reporter_.run, "{}: the table starts at line {}, below {}", file_.name(),
+      note(run_, "{}: the table starts at line {}, below {}", file_.name(),
            head[header.title_rows].line, shown(head[0].cells[0]));
     }
     if (header.is_numeric) {
-      reporter_.report(Severity::note,
-                       {.cause = Cause::numeric_header,
-                        .text = fmt::format("{}: the numbers on line {} are taken for column names",
-                                            file_.name(), head[header.title_rows].line),
-                        .view = options.view});
+      tell(run_, Severity::note,
+           {.cause = Cause::numeric_header,
+            .text = fmt::format("{}: the numbers on line {} are taken for column names",
+                                file_.name(), head[header.title_rows].line),
+            .view = options.view});
     }
     const auto body = std::span(head).subspan(header.title_rows + (header.names.empty() ? 0 : 1));
     if (header.lacks_id_name && !options.separator) refuse_split_decimals(body);
@@ -163,11 +160,11 @@ class GridReader {
     Record skipped;
     split_record(skipped_line, true, layout_.separator, skipped);
     if (skipped.used() != grid_.cols) return;
-    reporter_.report(Severity::warning,
-                     {Cause::skipped_data,
-                      fmt::format("{}: skipping lines passed over {}, which looks like data",
-                                  file_.name(), shown(skipped_line)),
-                      "skip lines only in the table that needs it"});
+    tell(run_, Severity::warning,
+         {Cause::skipped_data,
+          fmt::format("{}: skipping lines passed over {}, which looks like data", file_.name(),
+                      shown(skipped_line)),
+          "skip lines only in the table that needs it"});
   }
 
   // Finding the IDs depends on which columns the model knows, so this cannot wait for the matcher.
@@ -176,8 +173,7 @@ class GridReader {
     const std::size_t changed =
         dataset::respell(grid_.names, dataset::ColumnNames(known.begin(), known.end()));
     if (changed == 0) return;
-    note(reporter_.run, "{}: {} of the model's columns are in another letter case", file_.name(),
-         changed);
+    note(run_, "{}: {} of the model's columns are in another letter case", file_.name(), changed);
   }
 
   void choose_key() {
@@ -200,9 +196,8 @@ class GridReader {
       if (!options.model_columns.contains(grid_.names[column])) unknown.push_back(column);
     }
     if (unknown.empty() || unknown.size() == grid_.cols) return;
-    const auto usual = std::ranges::find_if(unknown, [&](std::size_t column) {
-      return !grid_.names[column].empty() && is_id_name(grid_.names[column]);
-    });
+    const auto usual = std::ranges::find_if(
+        unknown, [&](std::size_t column) { return is_usual_id_name(grid_.names[column]); });
     grid_.key = usual != unknown.end() ? *usual : unknown[0];
   }
 
@@ -214,7 +209,7 @@ class GridReader {
     std::vector<std::string> names;
     for (std::size_t column = 0; column < picked.size(); ++column) {
       std::string name = grid_.name(column);
-      if (!picked[column] && column != file_key && (name.empty() || !is_id_name(name))) continue;
+      if (!picked[column] && column != file_key && !is_usual_id_name(name)) continue;
       if (column == file_key) grid_.key = sources_.size();
       if (!picked[column]) grid_.unwanted.insert(sources_.size());
       sources_.push_back(column);
@@ -249,13 +244,11 @@ class GridReader {
     };
     if (!std::ranges::all_of(grid_.names, is_utf8)) refuse_encoding(file_.name() + "'s header");
     for (std::size_t row = 0; row < grid_.rows(); ++row) require(grid_.keys[row], row);
-    for (std::size_t word = 0; word < grid_.words.size(); ++word) {
-      require(grid_.words[word], grid_.word_cells[word] / grid_.cols);
-    }
+    for (const CellGrid::Word& word : grid_.all_words()) require(word.text, word.row);
   }
 
   TextFile& file_;
-  const Reporter& reporter_;
+  const Run& run_;
   std::string job_;
   BodyLayout layout_;
   Record record_;
@@ -267,17 +260,17 @@ class GridReader {
 
 }  // namespace
 
-CellGrid read_grid(const std::string& path, const TableOptions& options, const Reporter& reporter) {
-  TextFile file(path, reporter.run);
-  return GridReader(file, options, reporter).read();
+CellGrid read_grid(const std::string& path, const TableOptions& options, const Run& run) {
+  TextFile file(path, run);
+  return GridReader(file, options, run).read();
 }
 
 CellGrid read_grid(const std::string& name, const NextRow& next_row, TableOptions options,
-                   const Reporter& reporter) {
+                   const Run& run) {
   options.separator = '\t';
   options.decimal = options.decimal.value_or('.');
   TextFile file(name, tab_separated(next_row));
-  return GridReader(file, options, reporter).read();
+  return GridReader(file, options, run).read();
 }
 
 }  // namespace manyview::io

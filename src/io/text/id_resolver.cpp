@@ -17,10 +17,8 @@ namespace {
 // The columns that hold another word in every row, where there are too many rows for chance.
 Names naming_columns(const CellGrid& grid) {
   std::map<std::size_t, std::set<std::string_view>> words;
-  for (std::size_t word = 0; word < grid.words.size(); ++word) {
-    const std::string_view cell = grid.words[word];
-    if (!is_word(cell) || is_formatted_number(cell)) continue;
-    words[grid.word_cells[word] % grid.cols].insert(cell);
+  for (const auto& [row, column, cell] : grid.all_words()) {
+    if (is_word(cell) && !is_formatted_number(cell)) words[column].insert(cell);
   }
   Names names;
   for (const auto& [column, distinct] : words) {
@@ -29,7 +27,10 @@ Names naming_columns(const CellGrid& grid) {
   return names;
 }
 
-bool is_usual_id_name(const std::string& name) { return !name.empty() && is_id_name(name); }
+// The user or the model has said that this column is a feature.
+bool is_known_feature(const TableOptions& options, const std::string& name) {
+  return options.text_columns.contains(name) || options.model_columns.contains(name);
+}
 
 [[noreturn]] void refuse_as_ids(const CellGrid& grid, const std::string& name) {
   throw DataError({.cause = Cause::ids_in_later_column,
@@ -47,30 +48,26 @@ void refuse_later_ids(const CellGrid& grid) {
   const Names naming = grid.has_ids ? Names() : naming_columns(grid);
   for (const std::string& name : grid.names) {
     const bool like_ids = is_id_name(name) || naming.contains(name);
-    if (name.empty() || !like_ids || options.text_columns.contains(name) ||
-        options.model_columns.contains(name)) {
-      continue;
-    }
-    refuse_as_ids(grid, name);
+    if (!name.empty() && like_ids && !is_known_feature(options, name)) refuse_as_ids(grid, name);
   }
 }
 
 class IdResolver {
  public:
-  IdResolver(TableSet& tables, std::span<const ViewSchema> model, const Reporter& reporter)
+  IdResolver(TableSet& tables, std::span<const ViewSchema> model, const Run& run)
       : tables_(tables),
         grids_(tables.grids),
         view_count_(tables.view_count),
         keys_(tables.keys),
         model_(model),
-        reporter_(reporter) {}
+        run_(run) {}
 
   void resolve() {
     for (std::size_t t = 0; t < grids_.size(); ++t) {
       if (std::ranges::none_of(grids_[t].names | std::views::drop(1), is_usual_id_name)) continue;
       if (const auto name = find_better_ids(t, true)) refuse_as_ids(grids_[t], *name);
     }
-    orient(tables_, reporter_);
+    orient(tables_, run_);
     for (std::size_t t = 0; t < grids_.size(); ++t) {
       if (grids_[t].transposed) continue;
       grids_[t].has_ids = key_is_id(t);
@@ -103,9 +100,7 @@ class IdResolver {
     if (grid.words.empty() || most_shared(keys_[t]) > 0) return {};
     for (const auto& [column, texts] : grid.text_columns()) {
       const std::string& name = grid.names[column];
-      if (name.empty() || options.text_columns.contains(name) ||
-          options.model_columns.contains(name))
-        continue;
+      if (name.empty() || is_known_feature(options, name)) continue;
       const Keys ids(texts, options);
       if (unoriented ? is_id_name(name) && ids.nearly_distinct && most_shared(ids) > 0
                      : 2 * most_shared(ids) > ids.size()) {
@@ -125,16 +120,16 @@ class IdResolver {
     const bool are_ids = grid.has_ids || has_later_ids ||
                          ((keys.are_words || has_own_length) && is_like_another_key(t));
     if (!are_ids && (grid.cols != 3 || !keys.are_words)) return;
-    const Problem problem{
+    const Diagnostic diagnostic{
         .cause = Cause::long_table,
         .text = fmt::format("{} has {} rows for {} different values of {}", grid.file, grid.rows(),
                             keys.size(), shown(grid.name(grid.key))),
         .remedy = "keep one row for each sample",
         .value = suggest_long_columns(grid),
         .view = grid.options.view};
-    if (problem.value.empty()) return;
-    if (are_ids) throw DataError(problem);
-    reporter_.report(Severity::warning, problem);
+    if (diagnostic.value.empty()) return;
+    if (are_ids) throw DataError(diagnostic);
+    tell(run_, Severity::warning, diagnostic);
   }
 
   [[nodiscard]] bool key_is_id(std::size_t t) const {
@@ -189,15 +184,14 @@ class IdResolver {
     if (others == 0 && lower_case(name).ends_with("id")) return true;
     if (t < view_count_ && !grid.unwanted.contains(grid.key) && keys_[t].size() >= 10 &&
         (keys_[t].ascend || lower_case(name).ends_with("id"))) {
-      reporter_.report(
-          Severity::warning,
-          {.cause = Cause::integers_may_be_ids,
-           .text =
-               fmt::format("{}: column {} holds integers that may be IDs, and is read as a feature",
-                           grid.file, shown(name)),
-           .remedy = "say which column holds the IDs, if any",
-           .subject = name,
-           .view = grid.options.view});
+      tell(run_, Severity::warning,
+           {.cause = Cause::integers_may_be_ids,
+            .text = fmt::format(
+                "{}: column {} holds integers that may be IDs, and is read as a feature", grid.file,
+                shown(name)),
+            .remedy = "say which column holds the IDs, if any",
+            .subject = name,
+            .view = grid.options.view});
     }
     return false;
   }
@@ -207,13 +201,13 @@ class IdResolver {
   std::size_t view_count_;
   const std::vector<Keys>& keys_;
   std::span<const ViewSchema> model_;
-  const Reporter& reporter_;
+  const Run& run_;
 };
 
 }  // namespace
 
-void resolve_ids(TableSet tables, std::span<const ViewSchema> model, const Reporter& reporter) {
-  IdResolver(tables, model, reporter).resolve();
+void resolve_ids(TableSet tables, std::span<const ViewSchema> model, const Run& run) {
+  IdResolver(tables, model, run).resolve();
 }
 
 }  // namespace manyview::io

@@ -8,6 +8,6 @@
 namespace manyview::io {
 
 /// Decides, for tables that are read together, which lie on their side and which have IDs.
-void resolve_ids(TableSet tables, std::span<const ViewSchema> model, const Reporter& reporter);
+void resolve_ids(TableSet tables, std::span<const ViewSchema> model, const Run& run);
 
 }  // namespace manyview::io

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "base/messages.hpp"
 #include "io/text/cells.hpp"
@@ -82,27 +81,12 @@ Labels column_labels(const CellGrid& grid, std::size_t column, const Run& run) {
     const std::string_view key = grid.keys[row];
     if (!is_missing(key) || dataset::is_missing_phrase(key)) labels[row] = key;
   }
-  for (std::size_t word = 0; word < grid.words.size(); ++word) {
-    const std::size_t cell = grid.word_cells[word];
-    if (cell % grid.cols == column) labels[cell / grid.cols] = grid.words[word];
+  for (const CellGrid::Word& word : grid.all_words()) {
+    if (word.column == column) labels[word.row] = word.text;
   }
   mark_missing(labels, grid.options, grid.file, run);
   simplify_whole_floats(labels, grid.decimal);
   return labels;
-}
-
-void warn_of_twin_classes(const std::vector<std::string>& classes, const std::string& file,
-                          const Run& run) {
-  std::map<std::string, std::string_view> seen;
-  for (const std::string& name : classes) {
-    const auto number = parse_number(name);
-    const auto [twin, is_new] =
-        seen.try_emplace(number ? fmt::format("{}", *number) : folded(name), name);
-    if (is_new) continue;
-    warn(run, "{}: {} and {} are read as two classes; spell them alike if they are one", file,
-         shown(twin->second), shown(name));
-    return;
-  }
 }
 
 }  // namespace manyview::io

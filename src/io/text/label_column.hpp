@@ -21,8 +21,4 @@ namespace manyview::io {
 /// A column of a table that was read as text. Missing cells are empty.
 [[nodiscard]] Labels column_labels(const CellGrid& grid, std::size_t column, const Run& run);
 
-/// Warns of two classes that differ only in case, spacing, Unicode form or how a number is written.
-void warn_of_twin_classes(const std::vector<std::string>& classes, const std::string& file,
-                          const Run& run);
-
 }  // namespace manyview::io

@@ -18,11 +18,10 @@ std::optional<std::size_t> find_features(const CellGrid& grid) {
   std::vector<std::set<std::string_view>> words(grid.cols);
   constexpr std::size_t most_words = 1'000'000;
   std::size_t rows = 0;
-  for (std::size_t word = 0; word < std::min(grid.words.size(), most_words); ++word) {
-    const std::size_t cell = grid.word_cells[word];
-    rows = cell / grid.cols + 1;
-    words[cell % grid.cols].insert(grid.words[word]);
-    pairs[cell % grid.cols].emplace(grid.keys[rows - 1], grid.words[word]);
+  for (const auto& [row, column, text] : grid.all_words() | std::views::take(most_words)) {
+    rows = row + 1;
+    words[column].insert(text);
+    pairs[column].emplace(grid.keys[row], text);
   }
   std::optional<std::size_t> best;
   for (std::size_t column = 0; column < grid.cols; ++column) {
@@ -42,8 +41,7 @@ std::optional<std::size_t> find_values(const CellGrid& grid) {
   for (std::size_t column = 0; column < grid.cols; ++column) {
     std::vector<float> numbers;
     for (std::size_t row = 0; row < grid.rows(); ++row) {
-      const float x = grid.values[row * grid.cols + column];
-      if (!std::isnan(x)) numbers.push_back(x);
+      if (const float x = grid.value(row, column); !std::isnan(x)) numbers.push_back(x);
     }
     const std::size_t variety = std::ranges::is_sorted(numbers)
                                     ? std::min<std::size_t>(numbers.size(), 1)

@@ -85,7 +85,7 @@ bool use_better_names(CellGrid& grid, const Keys& keys, const Run& run) {
   grid.key = column;
   grid.keys = {};
   for (std::size_t row = 0; row < names.size(); ++row) {
-    const float number = grid.values[row * grid.cols + column];
+    const float number = grid.value(row, column);
     grid.keys.push_back(std::isnan(number) ? names[row] : fmt::format("{}", number));
   }
   return true;
@@ -93,8 +93,8 @@ bool use_better_names(CellGrid& grid, const Keys& keys, const Run& run) {
 
 class Orienter {
  public:
-  Orienter(TableSet& tables, const Reporter& reporter)
-      : tables_(tables), grids_(tables.grids), keys_(tables.keys), reporter_(reporter) {}
+  Orienter(TableSet& tables, const Run& run)
+      : tables_(tables), grids_(tables.grids), keys_(tables.keys), run_(run) {}
 
   void orient() {
     for (std::size_t t = 0; t < grids_.size(); ++t) {
@@ -108,7 +108,7 @@ class Orienter {
     });
     for (const std::size_t t : order) {
       if (grids_[t].options.transpose || !lies_on_its_side(t)) continue;
-      note(reporter_.run, "{} has its samples in columns, and is read that way", grids_[t].file);
+      note(run_, "{} has its samples in columns, and is read that way", grids_[t].file);
       turn(t);
     }
     for (std::size_t t = 0; t < tables_.view_count; ++t) {
@@ -136,8 +136,8 @@ class Orienter {
   }
 
   void turn(std::size_t t) {
-    const bool named = use_better_names(grids_[t], keys_[t], reporter_.run) || keys_are_names(t);
-    if (named) leave_out_annotation(grids_[t], reporter_);
+    const bool named = use_better_names(grids_[t], keys_[t], run_) || keys_are_names(t);
+    if (named) leave_out_annotation(grids_[t], run_);
     grids_[t] = transpose(std::move(grids_[t]), named);
     keys_[t] = Keys(grids_[t]);
   }
@@ -212,25 +212,24 @@ class Orienter {
       const bool is_tall = above == Likeness::coded && grid.rows() > grid.cols;
       if (above < beside || (above == beside && !is_tall)) return;
     }
-    reporter_.report(
-        by_corner ? Severity::warning : Severity::note,
-        {.cause = Cause::unclear_orientation,
-         .text = fmt::format(
-             "{}: its rows, such as {}, are read as the samples, but its columns, such as {}, "
-             "look like samples too",
-             grid.file, shown(grid.keys[0]), shown(header.back())),
-         .remedy = "transpose it if they are",
-         .view = grid.options.view});
+    tell(run_, by_corner ? Severity::warning : Severity::note,
+         {.cause = Cause::unclear_orientation,
+          .text = fmt::format(
+              "{}: its rows, such as {}, are read as the samples, but its columns, such as {}, "
+              "look like samples too",
+              grid.file, shown(grid.keys[0]), shown(header.back())),
+          .remedy = "transpose it if they are",
+          .view = grid.options.view});
   }
 
   TableSet& tables_;
   std::span<CellGrid> grids_;
   std::vector<Keys>& keys_;
-  const Reporter& reporter_;
+  const Run& run_;
 };
 
 }  // namespace
 
-void orient(TableSet& tables, const Reporter& reporter) { Orienter(tables, reporter).orient(); }
+void orient(TableSet& tables, const Run& run) { Orienter(tables, run).orient(); }
 
 }  // namespace manyview::io

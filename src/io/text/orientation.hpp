@@ -5,6 +5,6 @@
 namespace manyview::io {
 
 /// Transposes the tables that have their samples in columns, and warns where that is in doubt.
-void orient(TableSet& tables, const Reporter& reporter);
+void orient(TableSet& tables, const Run& run);
 
 }  // namespace manyview::io

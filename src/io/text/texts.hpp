@@ -23,8 +23,6 @@ class Texts {
     return {bytes_.data() + begin, ends_[index] - begin};
   }
 
-  bool operator==(const Texts&) const = default;
-
  private:
   std::string bytes_;
   std::vector<std::size_t> ends_;

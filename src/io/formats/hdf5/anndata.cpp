@@ -144,7 +144,7 @@ class AnnDataFile : public DataFile {
       refuse("{0} has no X; choose a view as {0}:NAME, from {1}", root_.where(), choices());
     for (const std::string& modality : modalities_) {
       if (std::ranges::count(entries, modality, &Member::name) > 0) continue;
-      warn(context_.reporter.run, "{}: the modality {} has no X, and is left out", root_.where(),
+      warn(context_.run, "{}: the modality {} has no X, and is left out", root_.where(),
            shown(modality));
     }
     return entries;
@@ -175,13 +175,13 @@ class AnnDataFile : public DataFile {
     const Node node = entry.data.at(entry.path);
     if (entry.path == "obs" || node.attribute_text("encoding-type") == "dataframe") {
       expect_model_columns(options, name, context_.model);
-      return {node.where(), {.name = name}, DataFrame(node).to_grid(options, context_.reporter)};
+      return {node.where(), {.name = name}, DataFrame(node).to_grid(options, context_.run)};
     }
     const std::string& where = entry.name.empty() ? root_.where() : node.where();
     NamedMatrix matrix{.where = where, .ids = obs.index()};
-    matrix.values = read_matrix(node, matrix.ids.size(), context_.reporter.run);
+    matrix.values = read_matrix(node, matrix.ids.size(), context_.run);
     if (!entry.var.empty()) matrix.columns = DataFrame(entry.data.at(entry.var)).index();
-    return to_view(std::move(matrix), name, options, context_.reporter.run);
+    return to_view(std::move(matrix), name, options, context_.run);
   }
 
   static FileLabels read_column(const DataFrame& obs, const std::string& column,

@@ -5,31 +5,18 @@
 
 #include "base/limits.hpp"
 #include "base/messages.hpp"
-#include "io/formats/array.hpp"
+#include "io/formats/hdf5/matrix.hpp"
 
 namespace manyview::io::hdf5 {
 namespace {
-
-template <class T>
-Labels spelled(const Node& array, char kind) {
-  array.require_readable(sizeof(std::string));
-  Labels texts;
-  for (const T value : array.numbers<T>()) {
-    texts.push_back(Element{kind, sizeof(T)}.text(reinterpret_cast<const char*>(&value)));
-  }
-  return texts;
-}
 
 Labels plain_texts(const Node& array) {
   if (array.shape().size() != 1 || (!array.has_numbers() && array.kind() != Node::Kind::text)) {
     refuse("{} is not a column of numbers or text; convert it in Python", array.where());
   }
   if (array.kind() == Node::Kind::text) return array.texts();
-  if (array.kind() == Node::Kind::real) {
-    return array.value_bytes() <= 4 ? spelled<float>(array, 'f') : spelled<double>(array, 'f');
-  }
-  Labels texts =
-      array.is_signed() ? spelled<std::int64_t>(array, 'i') : spelled<std::uint64_t>(array, 'u');
+  array.require_readable(sizeof(std::string));
+  Labels texts = to_labels(read_column(array));
   if (array.kind() == Node::Kind::boolean) {
     for (std::string& text : texts) text = text == "0" ? "False" : text == "1" ? "True" : "";
   }
@@ -107,7 +94,7 @@ std::vector<std::string> DataFrame::texts(const std::string& column) const {
   return column_texts(node);
 }
 
-CellGrid DataFrame::to_grid(TableOptions options, const Reporter& reporter) const {
+CellGrid DataFrame::to_grid(TableOptions options, const Run& run) const {
   require_view_shape(where(), rows_, columns_.size());
   require_memory(static_cast<double>(sizeof(std::string) * rows_ * columns_.size()),
                  "reading " + where());
@@ -131,7 +118,7 @@ CellGrid DataFrame::to_grid(TableOptions options, const Reporter& reporter) cons
     ++line;
     return true;
   };
-  return read_grid(where(), next_row, std::move(options), reporter);
+  return read_grid(where(), next_row, std::move(options), run);
 }
 
 }  // namespace manyview::io::hdf5

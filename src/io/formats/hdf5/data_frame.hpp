@@ -17,14 +17,13 @@ class DataFrame {
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
   [[nodiscard]] bool has(const std::string& column) const;
 
-  [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::vector<std::string> index() const { return texts(index_name_); }
 
   /// A column of any type, with the empty text for a missing value.
   [[nodiscard]] std::vector<std::string> texts(const std::string& column) const;
 
   /// The frame as the cells of a table, whose first column holds the IDs.
-  [[nodiscard]] CellGrid to_grid(TableOptions options, const Reporter& reporter) const;
+  [[nodiscard]] CellGrid to_grid(TableOptions options, const Run& run) const;
 
  private:
   Node group_;

@@ -9,7 +9,6 @@
 #include "base/limits.hpp"
 #include "base/messages.hpp"
 #include "base/monitor.hpp"
-#include "io/formats/array.hpp"
 
 namespace manyview::io::hdf5 {
 namespace {
@@ -32,6 +31,16 @@ std::size_t first_bad(std::span<T> values, const auto& is_good) {
 constexpr auto is_not_infinite = [](float x) {
   return !(std::abs(x) > std::numeric_limits<float>::max());
 };
+
+template <class T>
+Array read_as(const Node& node, char kind) {
+  const auto values = std::make_shared<const std::vector<T>>(node.numbers<T>());
+  return {.rows = values->size(),
+          .cols = 1,
+          .bytes = {{reinterpret_cast<const char*>(values->data()), values->size() * sizeof(T)},
+                    values},
+          .element = {kind, sizeof(T)}};
+}
 
 class SparseReader {
  public:
@@ -194,6 +203,15 @@ class SparseReader {
 };
 
 }  // namespace
+
+Array read_column(const Node& node) {
+  if (node.kind() == Node::Kind::real) {
+    return node.value_bytes() <= 4 ? read_as<float>(node, 'f') : read_as<double>(node, 'f');
+  }
+  const bool is_narrow = node.kind() == Node::Kind::integer && node.value_bytes() < 4;
+  if (is_narrow) return read_as<std::int32_t>(node, 'i');
+  return node.is_signed() ? read_as<std::int64_t>(node, 'i') : read_as<std::uint64_t>(node, 'u');
+}
 
 Matrix read_dense(const Node& array, const Run& run) {
   const std::vector<std::size_t>& shape = array.shape();

@@ -2,11 +2,13 @@
 
 #include <cstddef>
 
+#include "io/formats/array.hpp"
 #include "io/formats/hdf5/node.hpp"
-#include "manyview/matrix.hpp"
-#include "manyview/run.hpp"
 
 namespace manyview::io::hdf5 {
+
+/// All values as one column, in a type that holds them exactly.
+[[nodiscard]] Array read_column(const Node& node);
 
 /// An array of two axes, or of one as a single column. Refuses infinite values.
 [[nodiscard]] Matrix read_dense(const Node& array, const Run& run);

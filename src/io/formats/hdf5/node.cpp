@@ -75,13 +75,7 @@ struct Attribute {
 }  // namespace
 
 Node::Node(std::int64_t id, std::string where, std::size_t file_bytes)
-    : id_(new std::int64_t(id),
-          [](const std::int64_t* held) {
-            const Handle closed(*held);
-            delete held;
-          }),
-      where_(std::move(where)),
-      file_bytes_(file_bytes) {
+    : id_(std::make_shared<const Handle>(id)), where_(std::move(where)), file_bytes_(file_bytes) {
   if (id < 0) refuse_damaged();
   if (H5Iget_type(id) == H5I_GROUP) return;
   const Handle type(H5Dget_type(id));

@@ -10,6 +10,8 @@
 
 namespace manyview::io::hdf5 {
 
+class Handle;
+
 /// A group or an array of an HDF5 file. Copies share their handle, which keeps the file open.
 ///
 /// An array that claims more than its file or memory can hold is refused before it is read.
@@ -75,7 +77,7 @@ class Node {
  private:
   Node(std::int64_t id, std::string where, std::size_t file_bytes);
 
-  std::shared_ptr<const std::int64_t> id_;
+  std::shared_ptr<const Handle> id_;
   std::string where_;
   std::size_t file_bytes_ = 0;
   bool is_root_ = false;

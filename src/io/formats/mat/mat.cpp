@@ -111,7 +111,7 @@ std::vector<Value> read_variables(const std::string& path, const Run& run) {
 
 std::unique_ptr<DataFile> open_mat(const std::string& path, const ReadContext& context) {
   Flattener flat{path};
-  for (const Value& variable : read_variables(path, context.reporter.run)) {
+  for (const Value& variable : read_variables(path, context.run)) {
     flat.add(variable, variable.name);
   }
   return std::make_unique<Bundle>(path, std::move(flat.arrays), context, std::move(flat.left_out));

@@ -1,11 +1,9 @@
 // Version 7.3: an HDF5 file whose arrays have their axes reversed, and their class as an attribute.
-#include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include "base/messages.hpp"
 #include "base/monitor.hpp"
-#include "io/formats/hdf5/node.hpp"
+#include "io/formats/hdf5/matrix.hpp"
 #include "io/formats/mat/value.hpp"
 #include "io/table_options.hpp"
 
@@ -13,25 +11,7 @@ namespace manyview::io::mat {
 namespace {
 
 using hdf5::Node;
-
-template <class T>
-Array read_as(const Node& node, char kind) {
-  const auto values = std::make_shared<const std::vector<T>>(node.numbers<T>());
-  return {.rows = values->size(),
-          .cols = 1,
-          .bytes = {{reinterpret_cast<const char*>(values->data()), values->size() * sizeof(T)},
-                    values},
-          .element = {kind, sizeof(T)}};
-}
-
-/// All values as one column, in a type that holds them exactly.
-Array read_column(const Node& node) {
-  if (node.kind() == Node::Kind::real) {
-    return node.value_bytes() <= 4 ? read_as<float>(node, 'f') : read_as<double>(node, 'f');
-  }
-  if (node.value_bytes() < 4) return read_as<std::int32_t>(node, 'i');
-  return node.is_signed() ? read_as<std::int64_t>(node, 'i') : read_as<std::uint64_t>(node, 'u');
-}
+using hdf5::read_column;
 
 // A matrix of zeros has neither values nor their rows.
 Value read_sparse(const Node& group) {

@@ -61,9 +61,9 @@ class SheetReader {
     sort_cells();
     find_columns();
     fill_merged_rows();
-    if (errors_ > 0) {
+    if (errors_.count > 0) {
       warn(run_, "{}: cells that hold an error are read as missing: {}, the first {}", where_,
-           errors_, first_error_);
+           errors_.count, errors_.first);
     }
     if (book_.awaits_calculation && formulas_ > 0 && formulas_ == zero_formulas_) {
       warn(run_, "{}: every formula gives 0, as if never calculated; open and save it in Excel",
@@ -137,7 +137,7 @@ class SheetReader {
   std::string spelled_value() {
     if (type_ == "b") return value_ == "0" || value_ == "false" ? "FALSE" : "TRUE";
     if (type_ == "e") {
-      if (value_ != "#N/A" && errors_++ == 0) first_error_ = shown(value_) + " in " + place_.name();
+      if (value_ != "#N/A") errors_.add(shown(value_) + " in " + place_.name());
       return "NA";
     }
     if (!type_.empty() && type_ != "n") return value_;
@@ -202,8 +202,7 @@ class SheetReader {
   std::vector<Cell> cells_;
   Texts texts_;
   std::vector<std::pair<Place, std::size_t>> merged_;  // the first cell and the last row
-  std::size_t errors_ = 0;
-  std::string first_error_;
+  CellTally errors_;
   std::size_t formulas_ = 0;
   std::size_t zero_formulas_ = 0;
   std::size_t left_ = last_column;

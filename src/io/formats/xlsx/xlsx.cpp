@@ -16,7 +16,7 @@ using xlsx::Sheet;
 class XlsxFile : public DataFile {
  public:
   XlsxFile(const std::string& path, const ReadContext& context)
-      : path_(path), context_(context), run_(context.reporter.run), zip_(path, ".xlsx") {
+      : path_(path), context_(context), run_(context.run), zip_(path, ".xlsx") {
     const auto parts = [this](const std::string& part) { return zip_.unpack(part, path_, run_); };
     book_ = xlsx::read_workbook(parts, path_, run_);
   }
@@ -109,7 +109,7 @@ class XlsxFile : public DataFile {
     const NextRow rows =
         xlsx::read_sheet(book_, sheet, options.decimal.value_or('.'), where(sheet), run_);
     if (!rows) refuse("{} is an empty sheet", where(sheet));
-    return read_grid(where(sheet), rows, options, context_.reporter);
+    return read_grid(where(sheet), rows, options, context_.run);
   }
 
   std::string path_;

@@ -1,0 +1,113 @@
+#include "cluster/model.hpp"
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "base/limits.hpp"
+#include "base/messages.hpp"
+#include "manyview/model_file.hpp"
+#include "manyview/output.hpp"
+#include "store/migration.hpp"
+#include "store/safetensors.hpp"
+#include "supervised/model.hpp"
+
+namespace manyview {
+namespace {
+
+std::string read_whole(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) refuse("{}; check the path", error.message());
+  require_memory(3.0 * static_cast<double>(size), "the model " + path.string());
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary)
+           .read(bytes.data(), static_cast<std::streamsize>(size))) {
+    refuse("{}; check its permissions", std::generic_category().message(errno));
+  }
+  return bytes;
+}
+
+template <class Kind>
+Model::Fit load_fit(const store::Reader& in) {
+  return std::make_shared<const Kind>(Kind::load(in));
+}
+
+Model decode(std::string_view bytes, const std::string& file) {
+  store::Archive archive = store::decode(bytes);
+  store::migrate(archive);
+  const store::Reader in(archive);
+  const std::string kind = in.text("kind");
+  Model model(kind == "embedder"    ? load_fit<cmib::Model>(in)
+              : kind == "clusterer" ? load_fit<cluster::Model>(in)
+                                    : load_fit<supervised::Model>(in),
+              file);
+  if (in.has("metadata")) model.metadata = in.text("metadata");
+  return model;
+}
+
+const cmib::Model& embedder_of(const Model& model) {
+  const auto* clusterer = model.fit<cluster::Model>();
+  return clusterer != nullptr ? clusterer->embedder : *model.fit<cmib::Model>();
+}
+
+}  // namespace
+
+std::string_view version() { return MANYVIEW_VERSION; }
+
+Model::Model(Fit fit, std::string file) : fit_(std::move(fit)), file_(std::move(file)) {
+  if (std::visit([](const auto& held) { return held == nullptr; }, fit_))
+    refuse("a model cannot be empty; train one or load one");
+}
+
+std::string_view Model::kind() const {
+  if (const auto* own = fit<supervised::Model>()) return own->kind->model;
+  return fit<cluster::Model>() != nullptr ? "clusterer" : "embedder";
+}
+
+const std::vector<ViewSchema>& Model::views() const {
+  const auto* own = fit<supervised::Model>();
+  return own != nullptr ? own->ensemble.schema : embedder_of(*this).schema;
+}
+
+const std::vector<TrainingCurve>& Model::curves() const {
+  const auto* own = fit<supervised::Model>();
+  return own != nullptr ? own->summary.curves : embedder_of(*this).curves;
+}
+
+void Model::refuse_kind(std::string_view needed) const {
+  refuse("the model {}{}is of the kind '{}', and this needs {}; give another file", file_,
+         file_.empty() ? "" : " ", kind(), needed);
+}
+
+std::string to_bytes(const Model& model) {
+  store::Archive archive;
+  const store::Writer out(archive);
+  out.set("kind", std::string(model.kind()));
+  if (const auto* own = model.fit<supervised::Model>()) save(*own, out);
+  if (const auto* own = model.fit<cmib::Model>()) save(*own, out);
+  if (const auto* own = model.fit<cluster::Model>()) save(*own, out);
+  if (!model.metadata.empty()) out.set("metadata", model.metadata);
+  return store::encode(archive);
+}
+
+Model from_bytes(std::string_view bytes) try {
+  return decode(bytes, {});
+} catch (const InputError& error) {
+  refuse("cannot open the model: {}", error.what());
+}
+
+void save(const Model& model, const std::filesystem::path& path) {
+  const std::string bytes = to_bytes(model);
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+Model load(const std::filesystem::path& path) try {
+  return decode(read_whole(path), path.string());
+} catch (const InputError& error) {
+  refuse("cannot open the model {}: {}", path.string(), error.what());
+}
+
+}  // namespace manyview

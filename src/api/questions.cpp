@@ -1,0 +1,81 @@
+// Evaluation and explanation.
+
+#include "attribution/cluster_markers.hpp"
+#include "attribution/explain.hpp"
+#include "base/messages.hpp"
+#include "report/report.hpp"
+
+namespace manyview {
+namespace {
+
+Evaluation with_report(validation::Study study, const Cohort& cohort) {
+  study.evaluation.report =
+      report::report_of(study, study.evaluation.options.show_ids ? cohort.info().ids : Labels());
+  return std::move(study.evaluation);
+}
+
+}  // namespace
+
+Evaluation evaluate(const Cohort& cohort, const TrainOptions& model,
+                    const EvaluationOptions& options, const Run& run) {
+  return with_report(validation::study(cohort, model, nullptr, options, run), cohort);
+}
+
+Evaluation evaluate(const SupervisedModel& model, const Cohort& cohort,
+                    const EvaluationOptions& options, const Run& run) {
+  if (cohort.info().task.empty()) {
+    SampleInfo info = cohort.info();
+    info.task = model.task().name;
+    return evaluate(model, {cohort.views(), info, run, cohort.sources()}, options, run);
+  }
+  const SupervisedModel of_task(model, cohort.info().task);
+  return with_report(validation::study(cohort, {}, of_task.fit<supervised::Model>(), options, run),
+                     cohort);
+}
+
+std::string evaluation_job(const Cohort& cohort, const TrainOptions& model,
+                           const EvaluationOptions& options, const Run& run, std::size_t job) {
+  return validation::run_job(cohort, model, options, run, job);
+}
+
+ClustererEvaluation evaluate_clusterer(const Cohort& cohort, const ClustererOptions& model,
+                                       const EvaluationOptions& options, const Run& run) {
+  validation::Illustrations drawn;
+  ClustererEvaluation evaluation =
+      validation::repeat_clustering(cohort, model, options, run, drawn);
+  report::name_scores(evaluation);
+  evaluation.report = report::report_of(evaluation, drawn, options.charts);
+  return evaluation;
+}
+
+Explanation explain(const Model& model, const Cohort& cohort, const ExplainOptions& options,
+                    const Run& run) {
+  const auto* predictor = model.fit<supervised::Model>();
+  const auto* clusterer = model.fit<cluster::Model>();
+  if (predictor == nullptr && clusterer == nullptr) {
+    model.refuse_kind(
+        "classes or clusters to explain, which an embedder lacks; 'inspect' gives each view's "
+        "shared and own variance");
+  }
+  const SampleInfo& info = cohort.info();
+  // The cohort of a task knows more of its samples than an explanation needs.
+  const bool has_classes = predictor != nullptr && predictor->kind->has_classes;
+  if (info.task.empty() && !info.labels.empty() && !has_classes)
+    refuse("a model of the kind '{}' is explained by its own answers; give no labels",
+           model.kind());
+  if (info.task.empty() && !info.batches.empty() && clusterer == nullptr)
+    refuse("batches are for a clusterer, and this model is none; give no batch");
+  const Labels labels = has_classes ? info.labels : Labels();
+  if (options.row >= cohort.size())
+    refuse("there is no row {} among {}; count from 0", *options.row, cohort.size());
+  Explanation explanation =
+      clusterer != nullptr ? attribution::explain(*clusterer, cohort, options, run)
+                           : attribution::explain(*predictor, cohort.views(), labels, options, run);
+  if (explanation.classes.empty()) {
+    refuse("there is nothing to explain; give a sample that has one of the model's views{}",
+           labels.empty() ? "" : ", and one of its classes or no label");
+  }
+  return explanation;
+}
+
+}  // namespace manyview

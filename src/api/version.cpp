@@ -1,7 +1,0 @@
-#include "manyview/run.hpp"
-
-namespace manyview {
-
-std::string_view version() { return MANYVIEW_VERSION; }
-
-}  // namespace manyview

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "manyview/explain.hpp"
+#include "supervised/model.hpp"
+
+namespace manyview::attribution {
+
+/// The public `explain` of a supervised model. `labels` may be empty.
+[[nodiscard]] Explanation explain(const supervised::Model& model, const Views& views,
+                                  const Labels& labels, const ExplainOptions& options,
+                                  const Run& run);
+
+}  // namespace manyview::attribution

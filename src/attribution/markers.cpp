@@ -1,0 +1,170 @@
+#include "attribution/markers.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include "dataset/columns.hpp"
+#include "dataset/labels.hpp"
+#include "metrics/metric.hpp"
+
+namespace manyview::attribution {
+namespace {
+
+void keep_largest(std::vector<ColumnContribution>& columns, std::size_t top) {
+  std::ranges::stable_sort(columns, std::greater(),
+                           [](const auto& column) { return std::abs(column.contribution); });
+  if (top > 0 && top < columns.size()) columns.resize(top);
+  columns.shrink_to_fit();
+}
+
+template <class Whole, class Visit>
+void for_each_drivers(Whole& explanation, const Visit& visit) {
+  if (!explanation.classes.empty()) visit(explanation.overall);
+  std::ranges::for_each(explanation.classes, visit);
+}
+
+// Null for a column that is categorical, or that a saved model knows by another name.
+std::optional<Matrix> values_of(const ColumnContribution& marker, const Views& views) {
+  const auto view = std::ranges::find(views, marker.view, &View::name);
+  for (std::size_t j = 0; view != views.end() && j < view->values.cols(); ++j) {
+    if (dataset::column_name(view->columns, j) != marker.column) continue;
+    if (!view->columns.empty() && !view->columns[j].levels.empty()) break;
+    return dataset::select_columns(view->values, {j});
+  }
+  return std::nullopt;
+}
+
+// The mean of the values in `rows`, and of their squares, about `centre`.
+std::pair<double, double> moments(const Matrix& column, const Rows& rows, double centre) {
+  metrics::Mean mean, square;
+  for (const std::size_t row : rows) {
+    float value = 0;
+    column.read_row(row, {&value, 1});
+    if (std::isnan(value)) continue;
+    mean.add(value - centre);
+    square.add(std::pow(value - centre, 2));
+  }
+  return {mean.value().value_or(NAN), square.value().value_or(NAN)};
+}
+
+Drivers drivers_of(const dataset::Schema& schema, const Profile& profile, std::size_t top) {
+  Drivers found{profile.label, profile.rows};
+  std::size_t at = 0;
+  for (const ViewSchema& view : schema) {
+    found.views.push_back({view.name});
+    for (std::size_t column = 0; column < view.width; ++column, ++at) {
+      found.views.back().contribution += profile.contributions[at];
+      found.columns.push_back(
+          {view.name, dataset::column_name(view.columns, column), profile.contributions[at]});
+      if (!std::isnan(profile.z_scores[at])) found.columns.back().z_score = profile.z_scores[at];
+    }
+  }
+  if (at < profile.contributions.size())
+    found.views.push_back({"embedding", profile.contributions[at]});
+  keep_largest(found.columns, top);
+  return found;
+}
+
+}  // namespace
+
+Explanation rank_markers(const dataset::Schema& schema, std::span<const Profile> profiles,
+                         std::size_t top) {
+  if (profiles.empty()) return {};
+  const std::size_t width = profiles.front().contributions.size();
+  Profile overall{"", 0, std::vector<double>(width), std::vector<double>(width, NAN)};
+  Explanation explanation;
+  for (const Profile& profile : profiles) {
+    explanation.classes.push_back(drivers_of(schema, profile, top));
+    overall.rows += profile.rows;
+    for (std::size_t at = 0; at < width; ++at)
+      overall.contributions[at] += profile.contributions[at];
+  }
+  for (double& sum : overall.contributions) sum /= static_cast<double>(profiles.size());
+  explanation.overall = drivers_of(schema, overall, top);
+  return explanation;
+}
+
+void add_stability(Explanation& explanation, std::span<const Explanation> parts, std::size_t top) {
+  std::map<std::string, double> times;  // by class, and "" over all classes
+  std::map<std::tuple<std::string, std::string, std::string>, double> times_on_top;
+  for (const Explanation& part : parts) {
+    for_each_drivers(part, [&](const Drivers& drivers) {
+      ++times[drivers.label];
+      for (const auto& column :
+           std::span(drivers.columns).first(std::min(top, drivers.columns.size()))) {
+        if (column.contribution != 0) ++times_on_top[{drivers.label, column.view, column.column}];
+      }
+    });
+  }
+  for_each_drivers(explanation, [&](Drivers& drivers) {
+    if (!times.contains(drivers.label)) return;
+    for (ColumnContribution& column : drivers.columns)
+      column.stability =
+          times_on_top[{drivers.label, column.view, column.column}] / times[drivers.label];
+  });
+}
+
+Explanation mean_of(std::span<const Explanation> parts, std::size_t top) {
+  struct Sums {
+    std::size_t rows = 0;
+    std::map<std::string, double> views;
+    std::map<std::pair<std::string, std::string>, std::pair<double, metrics::Mean>> columns;
+  };
+  std::map<std::string, Sums> by_class;
+  for (const Explanation& part : parts) {
+    for_each_drivers(part, [&](const Drivers& drivers) {
+      Sums& sums = by_class[drivers.label];
+      const auto rows = static_cast<double>(drivers.rows);
+      sums.rows += drivers.rows;
+      for (const auto& [view, contribution] : drivers.views)
+        sums.views[view] += rows * contribution;
+      for (const ColumnContribution& column : drivers.columns) {
+        auto& [contribution, z_score] = sums.columns[{column.view, column.column}];
+        contribution += rows * column.contribution;
+        if (column.z_score) z_score.add(*column.z_score, rows);
+      }
+    });
+  }
+  const auto mean = [&](const std::string& label) {
+    const Sums& sums = by_class[label];
+    const auto rows = static_cast<double>(sums.rows);
+    Drivers found{label, sums.rows};
+    for (const auto& [view, sum] : sums.views) found.views.push_back({view, sum / rows});
+    for (const auto& [name, own] : sums.columns)
+      found.columns.push_back({name.first, name.second, own.first / rows, own.second.value()});
+    keep_largest(found.columns, top);
+    return found;
+  };
+  Labels labels;
+  for (const auto& [label, sums] : by_class) labels.push_back(label);
+  Explanation all{mean("")};
+  for (const std::string& label : dataset::encode_labels(labels).names)
+    all.classes.push_back(mean(label));
+  if (parts.size() > 1) add_stability(all, parts, top);
+  return all;
+}
+
+std::vector<std::size_t> view_starts(const dataset::Schema& schema) {
+  std::vector<std::size_t> starts{0};
+  for (const ViewSchema& view : schema) starts.push_back(starts.back() + view.width);
+  return starts;
+}
+
+std::vector<MarkerLevels> marker_levels(const Drivers& overall, const Views& views,
+                                        const Rows& rows, std::span<const Rows> groups) {
+  std::vector<MarkerLevels> markers;
+  for (const ColumnContribution& column : overall.columns) {
+    const std::optional<Matrix> values = values_of(column, views);
+    if (!values || column.contribution == 0) continue;
+    const double centre = moments(*values, rows, 0).first;
+    const double spread = std::sqrt(moments(*values, rows, centre).second);
+    markers.push_back({column.view, column.column});
+    for (const Rows& group : groups)
+      markers.back().z_scores.push_back(moments(*values, group, centre).first / spread);
+  }
+  return markers;
+}
+
+}  // namespace manyview::attribution

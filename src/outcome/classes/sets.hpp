@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "store/archive.hpp"
+
+namespace manyview::outcome {
+
+/// What prediction sets rest on: the probabilities that held-out rows gave their true class,
+/// sorted.
+struct SetScores {
+  std::vector<float> pooled;
+  std::vector<std::vector<float>> by_class;  ///< Empty unless each class is to be covered.
+  /// A row in which less of the experts' weight counts is unlike the rows behind these scores.
+  float least_whole_share = 0;
+
+  [[nodiscard]] static SetScores load(const store::Reader& in, std::size_t classes);
+  void save(const store::Writer& out) const;
+};
+
+/// Chooses the classes of a prediction set, for one coverage.
+class SetRule {
+ public:
+  SetRule(const SetScores& scores, std::size_t classes, double coverage);
+
+  /// `whole_share` is the share of the experts' weight that counts in this row.
+  void choose(std::span<const float> probabilities, float whole_share,
+              std::span<std::uint8_t> in_set) const;
+
+ private:
+  std::vector<float> cuts_;
+  float least_whole_share_;
+  float coverage_;
+};
+
+}  // namespace manyview::outcome

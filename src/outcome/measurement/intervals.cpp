@@ -1,0 +1,179 @@
+#include "outcome/measurement/intervals.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <tuple>
+
+#include "kernels/elementwise.hpp"
+#include "linalg/cholesky.hpp"
+#include "linalg/quantile.hpp"
+
+namespace manyview::outcome {
+namespace {
+
+constexpr std::size_t most_kept = 2000;  // of each list of errors
+constexpr std::size_t least_partial_rows = 20;
+
+// Sorted, and thinned to evenly spaced quantiles.
+std::vector<float> summarised(std::vector<float> values) {
+  std::ranges::sort(values);
+  if (values.size() <= most_kept) return values;
+  std::vector<float> kept;
+  for (std::size_t at = 1; at <= most_kept; ++at)
+    kept.push_back(values[at * values.size() / (most_kept + 1)]);
+  return kept;
+}
+
+// The ⌊(n + 1)(1 − coverage) / 2⌋-th from each end, or the ends themselves when the rows are too
+// few.
+std::pair<float, float> central(const std::vector<float>& sorted, double coverage) {
+  const auto rank =
+      static_cast<std::size_t>(static_cast<double>(sorted.size() + 1) * (1 - coverage) / 2 + 1e-9);
+  const std::size_t skipped = std::clamp<std::size_t>(rank, 1, sorted.size()) - 1;
+  return {sorted[skipped], sorted[sorted.size() - 1 - skipped]};
+}
+
+// Fisher scoring for ln σ = terms · β under Laplace errors, with a ridge on all but the constant.
+std::vector<float> fit_log_sizes(ConstBlock terms, std::span<const float> sizes,
+                                 std::span<const float> ridges) {
+  std::vector<float> beta(terms.cols);
+  beta[0] = std::log(kernels::sum(sizes) / static_cast<float>(sizes.size()));
+  for (int iteration = 0; iteration < 12; ++iteration) {
+    Buffer information(terms.cols, terms.cols), step(terms.cols, 1);
+    for (std::size_t j = 0; j < terms.cols; ++j) {
+      information[j][j] = ridges[j];
+      step[j][0] = -ridges[j] * beta[j];
+    }
+    for (std::size_t i = 0; i < terms.rows; ++i) {
+      const float excess =
+          std::min(sizes[i] * std::exp(-kernels::dot(terms.row(i), beta)) - 1, 4.0F);
+      for (std::size_t j = 0; j < terms.cols; ++j) {
+        step[j][0] += excess * terms[i][j];
+        kernels::add_scaled(information.row(j), terms[i][j], terms.row(i));
+      }
+    }
+    if (!linalg::solve_positive_definite(information, step)) break;
+    for (std::size_t j = 0; j < terms.cols; ++j) beta[j] += 0.7F * step[j][0];
+  }
+  return beta;
+}
+
+}  // namespace
+
+template <class Visit>
+void Intervals::for_each_term(const Pooled& row, const Visit& visit) const {
+  const float opinion = std::clamp(row.opinion, -opinion_limit_, opinion_limit_);
+  const float lacking = 1 - row.counted_share;
+  for (const float term : {1.0F, opinion, opinion * opinion / 2, lacking * lacking}) visit(term);
+  for (const float trust : row.trust) visit(1 - trust);
+}
+
+// Lacking a view never narrows an interval.
+float Intervals::error_size(const Pooled& row) const {
+  std::array<float, 2> sums{};
+  std::size_t at = 0;
+  for_each_term(row, [&](float term) {
+    sums[at < own_terms ? 0 : 1] += coefficients_[at] * term;
+    ++at;
+  });
+  return std::exp(std::min(sums[0] + std::max(sums[1], 0.0F), 5.0F));
+}
+
+void Intervals::fit(const HeldOutAnswers& held_out, std::span<const float> z_scores) {
+  std::vector<std::tuple<Pooled, float, bool>> trials;
+  for (std::size_t at = 0; at < held_out.predictions.size(); ++at) {
+    const Prediction answer = held_out.predictions[at];
+    const Pooled pooled{static_cast<float>(z_score(answer.value)), held_out.counted_shares[at],
+                        answer.trust};
+    const bool is_whole = at < held_out.rows.size();
+    if (is_whole || pooled.counted_share > 0)
+      trials.emplace_back(pooled, z_scores[held_out.rows[at % held_out.rows.size()]], is_whole);
+  }
+  Buffer terms(trials.size(), own_terms + 1 + held_out.predictions.views().size());
+  std::vector<float> sizes, whole_shares, truths;
+  for (const auto& [pooled, truth, is_whole] : trials) {
+    float* out = terms[sizes.size()];
+    for_each_term(pooled, [&](float term) { *out++ = term; });
+    sizes.push_back(std::abs(truth - pooled.opinion) + 1e-4F);
+    if (!is_whole) continue;
+    whole_shares.push_back(pooled.counted_share);
+    truths.push_back(truth);
+  }
+  std::vector<float> ridges(terms.cols(), 2);
+  std::ranges::copy(std::array{1e-3F, 20.0F, 40.0F}, ridges.begin());
+  coefficients_ = fit_log_sizes(terms, sizes, ridges);
+  least_whole_share_ = 0.9F * linalg::quantile(whole_shares, 0.1);
+
+  std::vector<float> whole, partial;
+  for (const auto& [pooled, truth, is_whole] : trials) {
+    const float error = (truth - pooled.opinion) / error_size(pooled);
+    if (is_whole) whole.push_back(error);
+    if (pooled.counted_share > 0 && pooled.counted_share < least_whole_share_)
+      partial.push_back(error);
+  }
+  whole_errors_ = summarised(whole);
+  partial_errors_ = summarised(partial.size() < least_partial_rows ? whole : partial);
+  truths_ = summarised(truths);
+}
+
+void Intervals::widen(double factor) {
+  if (factor > 1) coefficients_[0] += static_cast<float>(std::log(factor));
+}
+
+void Intervals::complete(Prediction& answer, const Pooled& row, double coverage) const {
+  answer.value = centre_ + spread_ * row.opinion;
+  if (truths_.empty()) return;
+  auto [low, high] = central(truths_, coverage);
+  if (row.counted_share > 0) {
+    const auto [below, above] =
+        central(row.counted_share < least_whole_share_ ? partial_errors_ : whole_errors_, coverage);
+    const float size = error_size(row);
+    low = row.opinion + size * below;
+    high = row.opinion + size * above;
+  }
+  answer.lower = centre_ + spread_ * std::min(low, row.opinion);
+  answer.upper = centre_ + spread_ * std::max(high, row.opinion);
+}
+
+Result Intervals::columns(const Predictions& all, const PredictOptions& /*options*/,
+                          const Run& /*run*/) const {
+  Result table{all.size()};
+  add_column(table, "value", all, &Prediction::value);
+  add_column(table, "lower", all, &Prediction::lower);
+  add_column(table, "upper", all, &Prediction::upper);
+  add_column(table, "vacuity", all, &Prediction::vacuity);
+  add_column(table, "conflict", all, &Prediction::conflict);
+  add_columns(table, "trust_", all.views(), all, &Prediction::trust);
+  return table;
+}
+
+void Intervals::save(const store::Writer& model) const {
+  const store::Writer out = model.in("outcome");
+  out.set("centre", centre_);
+  out.set("spread", spread_);
+  out.set("opinion_limit", opinion_limit_);
+  out.set("least_whole_share", least_whole_share_);
+  out.floats("coefficients", coefficients_);
+  out.floats("whole_errors", whole_errors_);
+  out.floats("partial_errors", partial_errors_);
+  out.floats("truths", truths_);
+}
+
+Intervals::Intervals(const store::Reader& in, std::size_t views)
+    : Intervals(in.number("centre"), in.number("spread")) {
+  const auto filled = [&](std::string_view name) {
+    std::vector<float> values = in.floats(name);
+    in.require(!values.empty(), name);
+    return values;
+  };
+  opinion_limit_ = in.number("opinion_limit", 0, 1e6);
+  least_whole_share_ = in.number("least_whole_share", 0, 1);
+  coefficients_ = in.floats("coefficients");
+  in.require(coefficients_.size() == own_terms + 1 + views, "coefficients");
+  whole_errors_ = filled("whole_errors");
+  partial_errors_ = filled("partial_errors");
+  truths_ = filled("truths");
+}
+
+}  // namespace manyview::outcome

@@ -1,0 +1,128 @@
+#include "outcome/measurement/judge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "charts/axes.hpp"
+#include "metrics/outcome_metrics.hpp"
+#include "outcome/ordered.hpp"
+
+namespace manyview::outcome {
+namespace {
+
+using namespace charts;
+
+constexpr auto measurement_terms = std::to_array<Term>({
+    {"r_squared", "R²", "Variance explained; 0 is the mean's, 1 is best", false},
+    {"mean_absolute_error", "Mean absolute error", "In the outcome's own units", false},
+    {"interval_coverage", "Interval coverage", "Intervals that hold the true value"},
+    {"interval_width", "Interval width", "From the lower end to the upper", false},
+});
+
+class MeasurementJudge final : public Judge {
+ public:
+  MeasurementJudge(std::shared_ptr<const Target> target, std::vector<double> values)
+      : Judge(std::move(target)), values_(std::move(values)) {}
+
+ private:
+  [[nodiscard]] double fallback(const Rows& rows) const override {
+    metrics::Mean mean;
+    for (const std::size_t row : rows) {
+      if (strata().codes[row] != dataset::EncodedLabels::none) mean.add(values_[row]);
+    }
+    return mean.value().value_or(0);
+  }
+
+  void grade(const Calibration& /*model*/, const Prediction& answer, Mark& mark) const override {
+    if (!std::isnan(answer.value)) mark.value = answer.value;
+    mark.loss = std::pow(values_[mark.row] - mark.value, 2);
+  }
+
+  [[nodiscard]] metrics::Metric first_score(std::span<const Mark> marks,
+                                            const Rows& picked) const override {
+    const auto [truths, values] = paired(values_, marks, picked);
+    return metrics::r_squared(truths, values);
+  }
+
+  [[nodiscard]] metrics::Metrics scores(const Answers& answers, const Rows& picked) const override {
+    const auto [truths, values] = paired(values_, answers.marks, picked);
+    metrics::Mean covered, width;
+    for (std::size_t i = 0; i < picked.size(); ++i) {
+      const Prediction answer = answers.predictions[picked[i]];
+      if (std::isnan(answer.value)) continue;
+      covered.add(answer.lower <= truths[i] && truths[i] <= answer.upper ? 1 : 0);
+      width.add(answer.upper - answer.lower);
+    }
+    constexpr std::string_view why = "no sample has a view that the model knows";
+    return {metrics::r_squared(truths, values), metrics::mean_absolute_error(truths, values),
+            covered.as_share("interval_coverage", why), width.as("interval_width", why)};
+  }
+
+  void add_truths(Result& table, const Rows& rows) const override {
+    table.columns.insert(table.columns.begin(), {"truth", items_at<double>(values_, rows)});
+  }
+
+  [[nodiscard]] Wording wording() const override {
+    const std::vector<std::string_view> main = {"r_squared", "mean_absolute_error",
+                                                "interval_coverage"};
+    return {"a measurement", "regressor",          "value", measurement_terms, main, main,
+            "Furthest off",  {"True", "Predicted"}};
+  }
+
+  [[nodiscard]] std::vector<Finding> findings(const Evaluation& evaluation) const override {
+    const Scorecard& overall = evaluation.overall;
+    return {
+        {"How close does it come?",
+         fmt::format("On samples that it had not seen, it is off by {} on average. Its R² is {}, "
+                     "where always guessing the mean scores 0.",
+                     text_of(overall["mean_absolute_error"]), with_interval(overall["r_squared"]))},
+        {"Can its intervals be trusted?",
+         fmt::format("They are meant to hold the true value {:.3g}% of the time, and did so {} of "
+                     "the time. They are {} wide on average.",
+                     100 * evaluation.options.coverage, text_of(overall["interval_coverage"]),
+                     text_of(overall["interval_width"]))}};
+  }
+
+  [[nodiscard]] std::vector<Card> cards(const Evaluation& /*evaluation*/,
+                                        const Answers& answers) const override {
+    Series samples{"", Series::Style::dots};
+    double low = INFINITY, high = -INFINITY;
+    for (const std::size_t at : sample_rows(row_range(0, answers.first_repeat), 1500, Random(0))) {
+      const Mark& mark = answers.marks[at];
+      const auto [x, y] = samples.points.emplace_back(Point{mark.value, values_[mark.row]});
+      low = std::min({low, x, y});
+      high = std::max({high, x, y});
+    }
+    const Axis across = Axis::round("Predicted", low, high);
+    return {{"Predicted against true",
+             "Each dot is a sample that the model had not seen. On the diagonal it was right.",
+             Plot{across,
+                  Axis::round("True", low, high),
+                  {samples, diagonal(across.low, across.high)}}}};
+  }
+
+  [[nodiscard]] MarkerGroups marker_groups(const Evaluation& /*evaluation*/,
+                                           const Answers& answers) const override {
+    return thirds(answers, "predicted value");
+  }
+
+  [[nodiscard]] std::vector<Cell> mistake(const Mark& mark, const Prediction& /*answer*/,
+                                          metrics::Mean /*right*/) const override {
+    return {number(fmt::format("{:g}", values_[mark.row])),
+            number(fmt::format("{:.4g}", mark.value))};
+  }
+
+  std::vector<double> values_;
+};
+
+}  // namespace
+
+std::unique_ptr<Judge> judge_measurements(std::shared_ptr<const Target> target,
+                                          std::vector<double> values) {
+  return std::make_unique<MeasurementJudge>(std::move(target), std::move(values));
+}
+
+}  // namespace manyview::outcome

@@ -1,0 +1,139 @@
+#include <algorithm>
+#include <cmath>
+
+#include "base/messages.hpp"
+#include "metrics/outcome_metrics.hpp"
+#include "outcome/measurement/intervals.hpp"
+#include "outcome/measurement/judge.hpp"
+
+namespace manyview::outcome {
+namespace {
+
+constexpr std::size_t stratum_count = 5;
+constexpr float huber_knee = 2.5F;  // in standard deviations
+constexpr double fence = 20;        // in interdecile ranges, so that a long tail stays inside
+
+// An opinion is a z-score of the measurement. The loss is Huber's.
+class Measurements final : public OrderedTarget {
+ public:
+  // A value that lies far from the rest counts as the nearest of those.
+  Measurements(std::span<const double> values, const Rows& rows, const Run& run)
+      : OrderedTarget(values.size()) {
+    std::vector<double> sorted;
+    for (const std::size_t row : rows) sorted.push_back(values[row]);
+    std::ranges::sort(sorted);
+    const double low = sorted[sorted.size() / 10], high = sorted.rbegin()[sorted.size() / 10];
+    const double reach = high > low ? fence * (high - low) : INFINITY;
+    const double least = *std::ranges::lower_bound(sorted, low - reach);
+    const double most = std::ranges::upper_bound(sorted, high + reach)[-1];
+
+    const auto count = static_cast<double>(rows.size());
+    double variance = 0;  // over the square of the range, which cannot overflow
+    for (const double value : sorted) centre_ += std::clamp(value, least, most) / count;
+    for (const double value : sorted)
+      variance += std::pow((std::clamp(value, least, most) - centre_) / (most - least), 2) / count;
+    spread_ = std::sqrt(variance) * (most - least);
+
+    Rows wild;
+    for (const std::size_t row : rows) {
+      if (values[row] < least || values[row] > most) wild.push_back(row);
+      residuals_[row] =
+          static_cast<float>((std::clamp(values[row], least, most) - centre_) / spread_);
+    }
+    add_strata(rows, values, stratum_count);
+    if (wild.empty()) return;
+    warn(run,
+         "outcomes far from all others, such as {} of sample number {}, count as the nearest "
+         "ordinary value: {}; leave them empty if they stand for a missing value, or take "
+         "logarithms if they are real",
+         values[wild.front()], wild.front() + 1, wild.size());
+  }
+
+ private:
+  [[nodiscard]] Loss loss(std::size_t row, float opinion) const override {
+    const float error = opinion - residuals_[row];
+    const float slope = std::clamp(error, -huber_knee, huber_knee);
+    return {slope * (error - slope / 2), slope, 1};
+  }
+
+  [[nodiscard]] double dispersion(double mean_loss) const override { return 2 * mean_loss + 1e-4; }
+
+  [[nodiscard]] std::string score_name() const override { return "R²"; }
+
+  [[nodiscard]] double score(std::span<const std::size_t> rows, std::span<const float> /*weights*/,
+                             ConstBlock pooled) const override {
+    std::vector<double> truths, predicted;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      truths.push_back(residuals_[rows[i]]);
+      predicted.push_back(pooled[i][0]);
+    }
+    return metrics::r_squared(truths, predicted).value.value_or(0);
+  }
+
+  [[nodiscard]] std::size_t withheld_copies() const override { return 2; }
+
+  [[nodiscard]] std::shared_ptr<const Calibration> uncalibrated() const override {
+    return std::make_shared<Intervals>(centre_, spread_);
+  }
+
+  [[nodiscard]] std::shared_ptr<const Calibration> calibrate(
+      const HeldOutAnswers& held_out) const override {
+    auto intervals = std::make_shared<Intervals>(centre_, spread_);
+    intervals->fit(held_out, residuals_);
+    return intervals;
+  }
+
+  void to_opinion(const Predictions& predictions, std::size_t i,
+                  std::span<float> opinion) const override {
+    const double value = predictions[i].value;
+    if (!std::isnan(value)) opinion[0] = static_cast<float>((value - centre_) / spread_);
+  }
+
+  // Errors are in proportion to √(1 − R²).
+  [[nodiscard]] std::shared_ptr<const Calibration> recalibrate(
+      const Calibration& calibration, double flattered,
+      const HeldOutOpinions& nested) const override {
+    auto intervals = std::make_shared<Intervals>(dynamic_cast<const Intervals&>(calibration));
+    intervals->widen(std::sqrt((1 - *nested.score) / std::max(1 - flattered, 1e-6)));
+    return intervals;
+  }
+
+  double centre_ = 0;
+  double spread_ = 1;
+};
+
+class MeasurementKind final : public Kind {
+ public:
+  MeasurementKind() : Kind({"regress", "regressor", "r_squared"}) {}
+
+  void check(const SampleInfo& info, const dataset::Place& place,
+             const Run& /*run*/) const override {
+    (void)dataset::known_rows(info.values, row_range(0, info.values.size()), place);
+  }
+
+  [[nodiscard]] std::shared_ptr<const Target> target(const SampleInfo& info, const Rows& usable,
+                                                     const TrainOptions& /*options*/,
+                                                     const Run& run) const override {
+    return std::make_shared<Measurements>(info.values, dataset::known_rows(info.values, usable),
+                                          run);
+  }
+
+  [[nodiscard]] std::unique_ptr<Judge> judge(const SampleInfo& info, const Rows& usable,
+                                             const Calibration* /*saved*/) const override {
+    return judge_measurements(target(info, usable, {}, {}), info.values);
+  }
+
+  [[nodiscard]] std::shared_ptr<const Calibration> load(
+      const store::Reader& in, const TrainOptions& /*options*/) const override {
+    return std::make_shared<Intervals>(in.in("outcome"), in.count("view"));
+  }
+};
+
+}  // namespace
+
+const Kind& measurement_kind() {
+  static const MeasurementKind kind;
+  return kind;
+}
+
+}  // namespace manyview::outcome

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "metrics/outcome_metrics.hpp"
+#include "outcome/ordered.hpp"
+
+namespace manyview::outcome {
+
+/// Turns a pooled opinion into a risk and a survival curve: S(t) = exp(−H(t) e^risk).
+struct Baseline final : OrderedCalibration {
+  float slope = 1;        ///< risk = slope · opinion
+  metrics::Steps hazard;  ///< H. Its last time is the end of the follow-up.
+
+  /// Fits a Cox model to held-out opinions, with Breslow's H. `all` has every row's.
+  void fit(std::span<const FollowUp> all, const HeldOutOpinions& held_out);
+  void load(const store::Reader& model);
+
+  [[nodiscard]] double survival(double risk, double time) const;
+
+  [[nodiscard]] double unit() const override { return slope; }
+  /// The median time is the first at which the survival is a half or less.
+  void complete(Prediction& answer, const Pooled& row, double coverage) const override;
+  [[nodiscard]] Result columns(const Predictions& all, const PredictOptions& options,
+                               const Run& run) const override;
+  void save(const store::Writer& model) const override;
+};
+
+}  // namespace manyview::outcome

@@ -1,0 +1,156 @@
+// Chooses a panel of columns, and finds what a model of it is worth.
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "base/messages.hpp"
+#include "base/thread_pool.hpp"
+#include "dataset/columns.hpp"
+#include "features/marker_choice.hpp"
+#include "fusion/chance.hpp"
+#include "linalg/points.hpp"
+#include "supervised/predict.hpp"
+#include "supervised/train.hpp"
+
+namespace manyview::supervised {
+namespace {
+
+using experts::Problem;
+using features::MarkerChoice;
+using Markers = std::vector<MarkerChoice::Marker>;
+
+constexpr std::size_t most_rows = 4000;  // that choose the columns
+constexpr std::size_t resamples = 50;
+constexpr std::size_t panel_folds = 4;
+
+MarkerChoice choice_on(const Problem& problem, const Rows& rows, std::size_t size) {
+  return {problem.data, problem.sample(rows, most_rows, Random(problem.seed)).rows,
+          problem.outcome(), size};
+}
+
+dataset::Panel panel_of(const dataset::Schema& schema, Markers markers) {
+  if (markers.empty()) refuse("no column varies among the labelled samples, so there is no panel");
+  dataset::Panel panel;
+  for (const ViewSchema& view : schema) panel.sources.push_back({view.name, view.width});
+  std::ranges::sort(markers);
+  for (const auto [view, column] : markers) panel.sources[view].columns.push_back(column);
+  return panel;
+}
+
+std::vector<PanelMarker> with_frequencies(const Problem& problem, const MarkerChoice& choice,
+                                          const Markers& markers, const Run& run) {
+  std::vector<Markers> others(resamples);
+  parallel_for(run, "choosing the panel", resamples, [&](std::size_t i) {
+    others[i] = choice.choose_from_half(Random(problem.seed).fork(i));
+  });
+  std::map<MarkerChoice::Marker, double> times;
+  for (const Markers& other : others) {
+    for (const MarkerChoice::Marker& marker : other) ++times[marker];
+  }
+  std::vector<PanelMarker> named;
+  for (const MarkerChoice::Marker& marker : markers) {
+    const ViewSchema& view = problem.data.schema[marker.view];
+    named.push_back(
+        {view.name, dataset::column_name(view.columns, marker.column), times[marker] / resamples});
+  }
+  return named;
+}
+
+// None when the rows are of one group, which their own folds then have to split.
+Labels groups_at(const Problem& problem, const Rows& rows) {
+  Labels names;
+  for (const int code : items_at<int>(problem.groups, rows))
+    names.push_back(code == dataset::EncodedLabels::none ? "" : std::to_string(code));
+  return std::set(names.begin(), names.end()).size() > 1 ? names : Labels();
+}
+
+// Nested cross-validation: each fold chooses its own panel, and learns it.
+outcome::HeldOutOpinions nested_opinions(const Training& whole, const Views& views,
+                                         const SampleInfo& info, const TrainOptions& options,
+                                         const CohortSize& size, const Run& run) {
+  outcome::HeldOutOpinions held_out;
+  Buffer all(whole.labelled.size(), whole.outputs());
+  for (const auto& [train, test] : whole.folds(panel_folds)) {
+    SampleInfo own = info.select_rows(train);
+    own.groups = groups_at(whole, train);
+    try {
+      const Views chosen =
+          panel_of(whole.data.schema, choice_on(whole, train, *options.panel).choose())
+              .select(views);
+      const Model model =
+          Training(dataset::select_rows(chosen, train), own, options, run, size).fit(run);
+      const Predictions said = predict(model, dataset::select_rows(chosen, test), {}, run);
+      for (std::size_t i = 0; const std::size_t row : test) {
+        whole.outcomes->to_opinion(said, i++, all.row(held_out.rows.size()));
+        held_out.rows.push_back(row);
+        held_out.weights.push_back(whole.target->weight(row));
+      }
+    } catch (const InputError&) {
+      continue;  // such as a fold that would learn one class alone
+    }
+  }
+  held_out.opinions = linalg::copy_rows(all, row_range(0, held_out.rows.size()));
+  return held_out;
+}
+
+// The columns were chosen with every outcome, so the model's own folds flatter it. The nested ones
+// say how far to soften it, and give its score and its calibration.
+void correct(Model& model, outcome::HeldOutOpinions nested, const outcome::Target& target) {
+  const double flattered = std::exchange(model.summary.score, {}).value_or(0);
+  for (SourceSummary& source : model.summary.sources) source.score.reset();
+  model.summary.beats_chance = false;
+  auto& [rows, weights, opinions, score] = nested;
+  if (rows.empty()) return;
+  std::vector<float> pooled(opinions.cols()), gradient(pooled);
+  const auto loss = [&](float factor) {
+    double sum = 0;
+    for (std::size_t i = 0; i < nested.rows.size(); ++i) {
+      std::ranges::transform(nested.opinions.row(i), pooled.begin(),
+                             [&](float x) { return factor * x; });
+      sum += nested.weights[i] * target.pool_loss(nested.rows[i], pooled, gradient);
+    }
+    return sum;
+  };
+  const float softening = std::ranges::min({1.0F, 0.85F, 0.7F, 0.55F, 0.4F, 0.25F, 0.1F}, {}, loss);
+  const double least = loss(softening);
+  model.summary.beats_chance = fusion::beats_chance(
+      (loss(0) - least) / target.dispersion(least / static_cast<double>(rows.size())));
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (float& opinion : opinions.row(i)) opinion *= softening;
+  }
+  for (experts::Expert& expert : model.ensemble.experts) expert.weight *= softening;
+  model.summary.score = score = target.score(rows, weights, opinions);
+  model.calibration = target.recalibrate(*model.calibration, flattered, nested);
+}
+
+}  // namespace
+
+Model train_panel(const Views& views, const SampleInfo& info, const TrainOptions& options,
+                  const Run& run, std::optional<CohortSize> size) {
+  const Training whole(views, info, options, run, size);
+  const MarkerChoice choice = choice_on(whole, whole.labelled, *options.panel);
+  const Markers markers = choice.choose();
+  const dataset::Panel panel = panel_of(whole.data.schema, markers);
+  if (markers.size() < *options.panel)
+    note(run, "only {} columns vary, so the panel has no more", markers.size());
+  const Run quiet = without_messages(run);
+  const Views chosen = panel.select(views);
+  const Training narrow(chosen, info, options, quiet);
+  const CohortSize own(narrow.data, *narrow.target);
+  size = size.value_or(own);
+  size->columns = own.columns;
+  Model model = Training(chosen, info, options, quiet, size).fit(quiet);
+  model.ensemble.panel = panel;
+  model.summary.panel = with_frequencies(whole, choice, markers, run);
+  correct(model, nested_opinions(whole, views, info, options, *size, quiet), *whole.outcomes);
+  if (!model.summary.beats_chance) {
+    warn(run,
+         "panels chosen without the held-out samples did not predict them clearly better than "
+         "chance, so this one is probably noise; check the labels, or add samples");
+  }
+  return model;
+}
+
+}  // namespace manyview::supervised

@@ -1,0 +1,112 @@
+#include "supervised/train.hpp"
+
+#include "fusion/cross_fit.hpp"
+#include "options/list.hpp"
+#include "smdc/train.hpp"
+#include "supervised/predict.hpp"
+
+namespace manyview::supervised {
+
+Training::Training(const Views& all_views, const SampleInfo& info, const TrainOptions& given,
+                   const Run& run, const std::optional<CohortSize>& size)
+    : kind(&outcome::kind_of(info.task)), options(options::completed(given, *kind)) {
+  options::require_own(given, *kind);
+  data = dataset::prepare_training(all_views);
+  views = all_views.size();
+  target = outcomes = kind->target(info, data.rows, options, run);
+  for (const std::size_t row : data.rows) {
+    if (target->strata().codes[row] != dataset::EncodedLabels::none) labelled.push_back(row);
+  }
+  set_groups(info.groups, run);
+  balances_strata = outcomes->balances_strata();
+  recipe = choose_recipe(size.value_or(CohortSize(data, *target)), options);
+  seed = options.seed;
+  hidden = options.hidden;
+  schedule = {.epochs = *options.epochs,
+              .batch_size = *options.batch_size,
+              .learning_rate = options.learning_rate.value_or(0),
+              .cosine_decay = options.preset != Preset::paper,
+              .l2 = 1e-5F};
+}
+
+Model Training::start_model() const {
+  return {kind,
+          {data.schema},
+          outcomes->uncalibrated(),
+          options,
+          {labelled.size(),
+           data.rows.size() - labelled.size(),
+           recipe,
+           {},
+           {},
+           outcomes->score_name()}};
+}
+
+Model Training::fit(const Run& run) {
+  if (options.preset != Preset::paper) return assemble(fusion::run_trials(*this, run), run);
+  Model model = start_model();
+  smdc::Trained trained = smdc::train(*this, options, run);
+  model.ensemble.experts = std::move(trained.experts);
+  model.options.learning_rate = trained.learning_rate;
+  model.summary.score = trained.accuracy;
+  model.summary.score_name = "accuracy";  // in which every row counts alike
+  model.summary.curves = {{"all views", std::move(trained.curve)}};
+  for (const ViewSchema& view : data.schema)
+    model.summary.sources.push_back(
+        {.name = view.name, .weight = 1.0 / static_cast<double>(views)});
+  return model;
+}
+
+outcome::HeldOutAnswers Training::answer(const fusion::HeldOutRows& held_out,
+                                         std::span<const fusion::Ensemble> folds,
+                                         const Run& run) const {
+  const std::size_t rows = held_out.rows.size();
+  const std::size_t copies = views > 1 ? outcomes->withheld_copies() : 0;
+  const std::shared_ptr<const outcome::Calibration> calibration = outcomes->uncalibrated();
+  outcome::HeldOutAnswers answers{
+      {held_out.rows, held_out.weights, Buffer(rows, outputs())},
+      {(1 + copies) * rows, calibration->classes(), view_names(folds.front().schema)},
+      std::vector<float>((1 + copies) * rows)};
+  const auto keep = [&](std::size_t fold, const fusion::Evaluator& evaluator, std::size_t first,
+                        std::size_t count) {
+    const auto answerer = calibration->answerer(folds[fold], PredictOptions().coverage);
+    for (std::size_t i = 0; i < count; ++i) {
+      const outcome::Answer one = answerer->answer(evaluator, i);
+      answers.predictions.set(first + i, one);
+      answers.counted_shares[first + i] = one.counted_share;
+    }
+  };
+  fusion::read_held_out(*this, held_out, folds, copies, Random(seed).fork(5), keep, run,
+                        "calibrating");
+  for (std::size_t i = 0; i < rows; ++i)
+    outcomes->to_opinion(answers.predictions, i, answers.opinions.row(i));
+  return answers;
+}
+
+Model Training::assemble(const fusion::Trials& trials, const Run& run) const {
+  fusion::CrossFit fit = fusion::cross_fit(*this, trials, run);
+  Model model = start_model();
+  model.ensemble = std::move(fit.ensemble);
+  model.summary.sources = std::move(fit.sources);
+  model.summary.curves = std::move(fit.curves);
+  model.summary.beats_chance = trials.found_signal();
+  if (trials.held_out.rows.empty()) return model;
+  const outcome::HeldOutAnswers answers = answer(trials.held_out, fit.folds, run);
+  model.summary.score = target->score(answers.rows, answers.weights, answers.opinions);
+  model.calibration = outcomes->calibrate(answers);
+  return model;
+}
+
+outcome::HeldOutAnswers Training::answer_all_rows(const Run& run) {
+  const fusion::Trials trials = fusion::run_trials(*this, run);
+  if (!trials.found_signal()) return {};
+  return answer(trials.held_out.in_full(), fusion::cross_fit(*this, trials, run).folds, run);
+}
+
+Model train(const Views& views, const SampleInfo& info, const TrainOptions& options, const Run& run,
+            const std::optional<CohortSize>& size) {
+  if (options.panel) return train_panel(views, info, options, run, size);
+  return Training(views, info, options, run, size).fit(run);
+}
+
+}  // namespace manyview::supervised
