@@ -74,13 +74,12 @@ bool is_mostly_zeros(const CheckedTable& table, const ViewSchema& schema) {
   constexpr std::size_t least_width = 100;
   constexpr std::size_t rows_looked_at = 500;
   if (schema.width < least_width || has_categories(schema)) return false;
-  const std::size_t rows = std::ranges::count(table.present, 1);
-  const std::size_t step = rows / rows_looked_at + 1;
+  Rows rows = row_range(0, table.present.size());
+  std::erase_if(rows, [&](std::size_t row) { return !table.has(row); });
   std::size_t cells = 0;
   std::size_t zeros = 0;
   std::vector<float> values(schema.width);
-  for (std::size_t row = 0, seen = 0; row < table.present.size(); ++row) {
-    if (!table.has(row) || seen++ % step != 0) continue;
+  for (const std::size_t row : sample_rows(std::move(rows), rows_looked_at, Random(0))) {
     table.values.read_row(row, values);
     cells += values.size();
     zeros += std::ranges::count(values, 0.0F);

@@ -18,7 +18,10 @@ constexpr std::size_t rows_for_quantiles = 512;
 constexpr std::size_t rows_for_fences = 128;
 constexpr std::size_t rows_for_moments = 50'000;
 
-std::size_t step_for(std::size_t rows, std::size_t most) { return (rows + most - 1) / most; }
+// Not at a fixed stride, since kinds of rows often take turns.
+Rows at_most(std::size_t most, std::span<const std::size_t> rows) {
+  return sample_rows({rows.begin(), rows.end()}, most, Random(0));
+}
 
 float inverse_or_zero(double spread) {
   return spread > 1e-30 ? static_cast<float>(1 / spread) : 0.0F;
@@ -69,11 +72,10 @@ void Scaler::set_encoding(ColumnEncoding encoding) {
 
 Scaler::SortedColumns Scaler::sorted_sample(const Matrix& values, std::span<const std::size_t> rows,
                                             std::size_t most) const {
-  const std::size_t step = std::max<std::size_t>(step_for(rows.size(), most), 1);
-  Buffer sample(step_for(rows.size(), step), outputs());
-  for (std::size_t i = 0; i < sample.rows(); ++i) {
-    std::ranges::copy(read(values, rows[i * step]), sample[i]);
-  }
+  const Rows chosen = at_most(most, rows);
+  Buffer sample(chosen.size(), outputs());
+  for (std::size_t i = 0; i < chosen.size(); ++i)
+    std::ranges::copy(read(values, chosen[i]), sample[i]);
   std::vector<std::size_t> known = kernels::sort_columns(sample);
   return {std::move(sample), std::move(known)};
 }
@@ -82,8 +84,8 @@ Scaler::SortedColumns Scaler::sorted_sample(const Matrix& values, std::span<cons
 void Scaler::fit_magnitudes(const Matrix& values, std::span<const std::size_t> rows) {
   std::vector<float> sizes;
   double sampled = 0;
-  for (std::size_t at = 0; at < rows.size(); at += step_for(rows.size(), rows_for_quantiles)) {
-    dataset::for_each_nonzero(values, rows[at],
+  for (const std::size_t row : at_most(rows_for_quantiles, rows)) {
+    dataset::for_each_nonzero(values, row,
                               [&](std::uint32_t, float x) { sizes.push_back(std::abs(x)); });
     ++sampled;
   }
@@ -121,8 +123,8 @@ void Scaler::fit_moments(const Matrix& values, std::span<const std::size_t> rows
   // Sums about a column's first value are exactly 0 for a constant column.
   std::vector<double> origins(width), counts(width), sums(width), squares(width);
   const std::size_t most = scale_ == Scale::z_scores ? rows_for_moments : rows_for_quantiles;
-  for (std::size_t at = 0; at < rows.size(); at += step_for(rows.size(), most)) {
-    const std::span<const float> cells = rank(read(values, rows[at]));
+  for (const std::size_t row : at_most(most, rows)) {
+    const std::span<const float> cells = rank(read(values, row));
     for (std::size_t i = 0; i < width; ++i) {
       if (!(cells[i] >= fences[i].low && cells[i] <= fences[i].high)) continue;  // or NaN
       if (counts[i] == 0) origins[i] = cells[i];
@@ -206,7 +208,7 @@ void Scaler::append_sparse(const Matrix& values, std::size_t row, SparseRows& ou
 }
 
 bool is_skewed(const Matrix& values, std::span<const std::size_t> rows, ColumnEncoding encoding) {
-  const Rows sample = sample_rows({rows.begin(), rows.end()}, 500, Random(0));
+  const Rows sample = at_most(500, rows);
   const Scaler scaler = Scaler::fit(Scale::z_scores, values, sample, std::move(encoding));
   std::vector<float> cubes(scaler.outputs());
   for (const std::size_t row : sample) {
