@@ -58,6 +58,10 @@ class Model {
   /// A text that a front end keeps in the model's file, such as how Python cuts a table into views.
   std::string metadata;
 
+  /// True for a model that was first saved in format 1, 2 or 3. Its file holds data of single
+  /// samples, also when it is saved again.
+  bool holds_samples = false;
+
  protected:
   Fit fit_;
   std::string file_;

@@ -43,6 +43,7 @@ Model decode(std::string_view bytes, const std::string& file) {
                                     : load_fit<supervised::Model>(in),
               file);
   if (in.has("metadata")) model.metadata = in.text("metadata");
+  model.holds_samples = in.has("holds_samples");
   return model;
 }
 
@@ -88,6 +89,7 @@ std::string to_bytes(const Model& model) {
   if (const auto* own = model.fit<cmib::Model>()) save(*own, out);
   if (const auto* own = model.fit<cluster::Model>()) save(*own, out);
   if (!model.metadata.empty()) out.set("metadata", model.metadata);
+  if (model.holds_samples) out.count("holds_samples", 1);
   return store::encode(archive);
 }
 

@@ -249,7 +249,8 @@ std::string describe(const Cohort& cohort, Style style) {
 }
 
 std::string describe(const Model& model, Style style) {
-  const Json json = model_json(model);
+  Json json = model_json(model);
+  json["holds_samples"] = model.holds_samples;
   if (style == Style::json) return dump(json);
   TextRows views = {{"view", "columns"}};
   for (const Json& view : json["views"]) {
@@ -259,6 +260,11 @@ std::string describe(const Model& model, Style style) {
       fmt::format("{} of {}", plain(json["kind"]), count_of(views.size() - 1, "view"));
   if (json.contains("clusters")) text += fmt::format(" into {} clusters", plain(json["clusters"]));
   if (json.contains("classes")) text += " into " + quoted_list(json["classes"].get<Labels>());
+  if (model.holds_samples) {
+    text +=
+        "\nIt holds samples of its training data, since an older release trained it; share it only "
+        "as you would the data, or train it again";
+  }
   return fmt::format(
       "{}\n{}\n{}{}{}", text, format_table(views), settings_text("option", json["options"]),
       settings_text("recipe", json.value("recipe", Json::object())), describe_training(model));

@@ -85,6 +85,9 @@ void flatten_bins(Archive& archive, const std::string& scaler) {
   for (const char* name : {"ramp_starts", "ramp_gains"}) out.floats(name, in.floats(name));
 }
 
+// Versions 1 to 3 kept single samples, which their answers depend on and so cannot be taken out.
+void from_version_3(Archive& archive) { Writer(archive).count("holds_samples", 1); }
+
 }  // namespace
 
 void migrate(Archive& archive) {
@@ -94,6 +97,7 @@ void migrate(Archive& archive) {
     if (archive.settings[scaler + "scale"] == Setting("bins")) flatten_bins(archive, scaler);
   }
   // Version 3 only adds a shorter way to store a layer.
+  if (archive.version < 4) from_version_3(archive);
   archive.version = format_version;
 }
 
