@@ -2,12 +2,6 @@
 
 namespace manyview::cluster {
 
-std::size_t Model::clusters() const {
-  const auto* centres = std::get_if<Centres>(&rule);
-  return centres != nullptr ? centres->points.rows()
-                            : part_count(std::get<Exemplars>(rule).clusters);
-}
-
 Assignment Model::assign(const cmib::Inputs& inputs, const Run& run) const {
   const std::size_t rows = inputs.tables.front().present.size();
   Assignment out{std::vector(rows, Clusterer::unassigned), std::vector<float>(rows)};
@@ -28,6 +22,7 @@ void save(const Model& model, const store::Writer& out) {
   } else {
     save(std::get<Exemplars>(model.rule), out.in("exemplars"));
   }
+  out.count("clusters", model.count);
   out.count("count_score", model.count_scores.size());
   for (std::size_t i = 0; const ClusterCountScore& score : model.count_scores) {
     const store::Writer item = out.in("count_score", i++);
@@ -37,15 +32,19 @@ void save(const Model& model, const store::Writer& out) {
 }
 
 Model Model::load(const store::Reader& in) {
+  constexpr std::size_t most_clusters = 1 << 20;
   const auto score = [](const store::Reader& item) {
     return ClusterCountScore{item.count("clusters"), item.number("score")};
   };
-  Model model{cmib::Model::load(in), {}, in.list("count_score", score)};
+  Model model{cmib::Model::load(in),
+              {},
+              in.list("count_score", score),
+              in.count("clusters", most_clusters)};
   if (in.in("exemplars").has("neighbours")) {
-    model.rule = Exemplars::load(in.in("exemplars"), model.embedder);
+    model.rule = Exemplars::load(in.in("exemplars"), model.embedder, model.count);
   } else {
     Buffer centres = in.tensor("centres");
-    in.require(centres.rows() > 0 && centres.cols() == model.embedder.dim(), "centres");
+    in.require(centres.rows() <= model.count && centres.cols() == model.embedder.dim(), "centres");
     model.rule = Centres{std::move(centres)};
   }
   return model;

@@ -13,8 +13,9 @@ struct Model {
   cmib::Model embedder;
   std::variant<Centres, Exemplars> rule;
   std::vector<ClusterCountScore> count_scores;
+  std::size_t count = 0;  ///< Of the clusters, with those that are too small for `rule` to keep.
 
-  [[nodiscard]] std::size_t clusters() const;
+  [[nodiscard]] std::size_t clusters() const { return count; }
 
   [[nodiscard]] Assignment assign(const cmib::Inputs& inputs, const Run& run) const;
   [[nodiscard]] Assignment assign(const Views& views, const SampleInfo& samples,

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "base/limits.hpp"
 #include "base/messages.hpp"
 #include "cluster/count_choice.hpp"
 #include "cmib/train.hpp"
 #include "dataset/labels.hpp"
+#include "linalg/microaggregation.hpp"
+#include "linalg/points.hpp"
 #include "metrics/cluster_metrics.hpp"
 
 namespace manyview::cluster {
@@ -27,42 +30,8 @@ std::size_t neighbours_for(const cmib::Model& embedder, std::size_t rows,
   return std::max<std::size_t>(std::min(usual, count ? rows / *count - 1 : rows / 4), 1);
 }
 
-void find_on_graph(Trained& trained, std::optional<std::size_t> count, ScoreCounts score,
-                   Random random, const Run& run) {
-  Model& model = trained.model;
-  const Rows sound = trained.inputs.sound_rows();
-  require_distinct_rows(count.value_or(1), sound.size());
-  const Rows rows = sample_rows(sound, std::max(most_graph_rows, 2 * count.value_or(0)), Random(0));
-  Spaces spaces = Spaces::fit(model.embedder, sound.size());
-  require_memory(
-      static_cast<double>(rows.size() * (12 * spaces.width() + 700 * spaces.all().size())),
-      "the graph of these samples");
-  const Buffer points = spaces.locate(model.embedder, trained.inputs, rows);
-  const std::size_t neighbours = neighbours_for(model.embedder, rows.size(), count);
-  const MixedGraph mixed = MixedGraph::build(
-      points, NeighbourSearch(spaces, points).find_among_themselves(neighbours, run), neighbours);
-  require_distinct_rows(count.value_or(1), mixed.graph.nodes());
-
-  Communities found{Partition(mixed.graph.nodes())};
-  if (!count || score == ScoreCounts::always) {
-    CountChoice choice = choose_count(mixed, spaces, random.fork(0), run);
-    model.count_scores = std::move(choice.scores);
-    if (!count) found = std::move(choice.best);
-  }
-  if (count > 1) found = with_count(mixed, *count, random.fork(1), run);
-  trained.evidence =
-      evidence_of_groups(model.embedder, trained.inputs, part_count(found.parts), run);
-  if (!count && (trained.evidence == Evidence::single_cloud || model.count_scores.empty())) {
-    std::ranges::fill(found.parts, 0);
-    model.count_scores.insert(model.count_scores.begin(), {1, 1});
-  }
-  if (part_count(found.parts) > 1) found = best_of_restarts(mixed, found, random.fork(2), run);
-  model.rule = Exemplars::choose(std::move(spaces), points,
-                                 items_at<int>(found.parts, mixed.node_of_row), neighbours);
-}
-
-void number_by_size(Exemplars& exemplars, std::vector<int>& assigned) {
-  std::vector<std::size_t> sizes(part_count(exemplars.clusters));
+void number_by_size(std::size_t count, Exemplars& exemplars, std::vector<int>& assigned) {
+  std::vector<std::size_t> sizes(count);
   Rows first_rows(sizes.size(), assigned.size());
   for (std::size_t row = assigned.size(); row-- > 0;) {
     if (assigned[row] == Clusterer::unassigned) continue;
@@ -79,6 +48,77 @@ void number_by_size(Exemplars& exemplars, std::vector<int>& assigned) {
   for (int& cluster : assigned) {
     if (cluster != Clusterer::unassigned) cluster = numbers[cluster];
   }
+}
+
+void find_on_graph(Trained& trained, std::optional<std::size_t> count, ScoreCounts score,
+                   Random random, const Run& run) {
+  Model& model = trained.model;
+  const Rows sound = trained.inputs.sound_rows();
+  require_distinct_rows(count.value_or(1), sound.size());
+  const Rows rows = sample_rows(sound, std::max(most_graph_rows, 2 * count.value_or(0)), Random(0));
+  Spaces spaces = Spaces::fit(model.embedder, sound.size());
+  require_memory(
+      static_cast<double>(rows.size() * (12 * spaces.width() + 700 * spaces.all().size())),
+      "the graph of these samples");
+  const Buffer points = spaces.locate(model.embedder, trained.inputs, rows);
+  const std::size_t neighbours = neighbours_for(model.embedder, rows.size(), count);
+  const NeighbourLists lists =
+      NeighbourSearch(spaces, points).find_among_themselves(neighbours, run);
+  const MixedGraph mixed = MixedGraph::build(points, lists, neighbours);
+  require_distinct_rows(count.value_or(1), mixed.graph.nodes());
+
+  Communities found{Partition(mixed.graph.nodes())};
+  if (!count || score == ScoreCounts::always) {
+    CountChoice choice = choose_count(mixed, spaces, random.fork(0), run);
+    model.count_scores = std::move(choice.scores);
+    if (!count) found = std::move(choice.best);
+  }
+  if (count > 1) found = with_count(mixed, *count, random.fork(1), run);
+  trained.evidence =
+      evidence_of_groups(model.embedder, trained.inputs, part_count(found.parts), run);
+  if (!count && (trained.evidence == Evidence::single_cloud || model.count_scores.empty())) {
+    std::ranges::fill(found.parts, 0);
+    model.count_scores.insert(model.count_scores.begin(), {1, 1});
+  }
+  if (part_count(found.parts) > 1) found = best_of_restarts(mixed, found, random.fork(2), run);
+
+  // The graph's rows keep the clusters that it gave them. Any others are assigned as new rows are.
+  const Partition clusters = items_at<int>(found.parts, mixed.node_of_row);
+  Exemplars exemplars = Exemplars::average(std::move(spaces), points, clusters, neighbours);
+  const std::size_t all = trained.inputs.tables.front().present.size();
+  Assignment& out = trained.assignment;
+  out = {std::vector(all, Clusterer::unassigned), std::vector<float>(all)};
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    out.clusters[rows[i]] = clusters[i];
+    out.confidence[rows[i]] = share_in(clusters[i], lists[i], clusters);
+  }
+  Rows others;
+  std::ranges::set_difference(trained.inputs.rows(), rows, std::back_inserter(others));
+  exemplars.assign(model.embedder, trained.inputs, others, out, run);
+  for (const std::size_t row : trained.inputs.unsound) out.confidence[row] = 0;
+  model.count = part_count(clusters);
+  number_by_size(model.count, exemplars, out.clusters);
+  model.rule = std::move(exemplars);
+}
+
+// The centre of a tiny cluster would give its samples away. Such clusters come last.
+void forget_small_clusters(Trained& trained, const Run& run) {
+  Model& model = trained.model;
+  std::vector<std::size_t> sizes(model.count);
+  for (const int cluster : trained.assignment.clusters) {
+    if (cluster != Clusterer::unassigned) ++sizes[cluster];
+  }
+  const auto is_small = [](std::size_t size) { return size < linalg::least_averaged; };
+  const std::size_t large = std::ranges::find_if(sizes, is_small) - sizes.begin();
+  if (large == model.count) return;
+  if (auto* centres = std::get_if<Centres>(&model.rule)) {
+    centres->points = large > 0 ? linalg::copy_rows(centres->points, row_range(0, large))
+                                : Buffer(1, model.embedder.dim());
+  }
+  note(run,
+       "a model keeps nothing of a cluster of fewer than {} samples, and so gives it no new row; "
+       "that is {} of these {}",
+       linalg::least_averaged, model.count - large, model.count);
 }
 
 void warn_of_doubts(const Trained& trained, bool count_given, const SampleInfo& samples,
@@ -126,13 +166,13 @@ Trained train(const Views& views, const ClustererOptions& options, const Run& ru
       model.count_scores = Centres::score_counts(z, random, run);
     const auto best = std::ranges::max_element(model.count_scores, {}, &ClusterCountScore::score);
     const std::size_t chosen = best == model.count_scores.end() ? 1 : best->clusters;
-    model.rule = Centres::fit(z, options.clusters.value_or(chosen), random, run);
+    model.count = options.clusters.value_or(chosen);
+    model.rule = Centres::fit(z, model.count, random, run);
+    trained.assignment = model.assign(trained.inputs, run);
   } else {
     find_on_graph(trained, options.clusters, score, random, run);
   }
-  trained.assignment = model.assign(trained.inputs, run);
-  if (auto* exemplars = std::get_if<Exemplars>(&model.rule))
-    number_by_size(*exemplars, trained.assignment.clusters);
+  forget_small_clusters(trained, run);
   warn_of_doubts(trained, options.clusters.has_value(), samples, run);
   return trained;
 }

@@ -1,5 +1,6 @@
 #include "store/migration.hpp"
 
+#include <algorithm>
 #include <string_view>
 
 namespace manyview::store {
@@ -86,7 +87,18 @@ void flatten_bins(Archive& archive, const std::string& scaler) {
 }
 
 // Versions 1 to 3 kept single samples, which their answers depend on and so cannot be taken out.
-void from_version_3(Archive& archive) { Writer(archive).count("holds_samples", 1); }
+void from_version_3(Archive& archive) {
+  const Reader in(archive);
+  const Writer out(archive);
+  out.count("holds_samples", 1);
+  if (archive.tensors.contains("centres")) out.count("clusters", in.tensor("centres").rows());
+  if (in.has("exemplars.neighbours")) {
+    const std::vector<std::int32_t> clusters = in.integers("exemplars.clusters");
+    in.require(!clusters.empty(), "exemplars.clusters");
+    out.count("clusters", static_cast<std::size_t>(std::ranges::max(clusters)) + 1);
+    out.integers("exemplars.sizes", std::vector<std::int32_t>(clusters.size(), 1));
+  }
+}
 
 }  // namespace
 
