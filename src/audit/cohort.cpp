@@ -27,7 +27,8 @@ ProjectedCohort::ProjectedCohort(const Views& views, const SampleInfo& known,
   Monitor monitor(run, "reading the views", static_cast<double>(views.size() * rows()));
   ThreadPool workers(std::min(thread_count(run), views.size()), &monitor);
   workers.run(views.size(), [&](std::size_t v, std::size_t) {
-    const features::Projection projection = features::Projection::fit(data, v, monitor);
+    const features::Projection projection =
+        features::Projection::fit(data, v, monitor, features::Projection::Use::analysis);
     ThreadPool this_thread(1);
     components[v] = {projection.apply(data.tables, this_thread, monitor),
                      dataset::rows_in_any(data.tables, {&v, 1}, data.rows),

@@ -21,7 +21,8 @@ constexpr std::size_t rows_for_structure = 2000;
 constexpr int iterations = 4;
 
 // Centring the products centres the rows, and leaves sparse ones sparse.
-linalg::PrincipalAxes axes_of(const Batch& rows, std::size_t most, Monitor& monitor) {
+linalg::PrincipalAxes axes_of(const Batch& rows, std::size_t most, Monitor& monitor,
+                              Projection::Use use = Projection::Use::analysis) {
   const linalg::ImplicitRows centred{rows.rows, rows.cols,
                                      [&](ConstBlock b, Block out) {
                                        project(rows, b, out);
@@ -29,8 +30,11 @@ linalg::PrincipalAxes axes_of(const Batch& rows, std::size_t most, Monitor& moni
                                        monitor.advance(0);
                                      },
                                      [&](ConstBlock b, Block out) { sum_rows(rows, b, out); }};
-  const std::size_t count = std::max<std::size_t>(std::min({most, rows.cols, rows.rows - 1}), 1);
-  return linalg::principal_axes(centred, count, Random(0), iterations);
+  const bool saved = use == Projection::Use::model;
+  const std::size_t by_rows = saved ? rows.rows / linalg::rows_for_an_axis : rows.rows - 1;
+  const std::size_t count = std::max<std::size_t>(std::min({most, rows.cols, by_rows}), 1);
+  return saved ? linalg::common_axes(centred, count, Random(0), iterations)
+               : linalg::principal_axes(centred, count, Random(0), iterations);
 }
 
 // The levels of a categorical column move together, since they depend on each other by design.
@@ -67,7 +71,8 @@ float structure_of(Batch& rows, const Scaler& scale, Monitor& monitor) {
 
 }  // namespace
 
-Projection Projection::fit(const dataset::TrainingData& data, std::size_t view, Monitor& monitor) {
+Projection Projection::fit(const dataset::TrainingData& data, std::size_t view, Monitor& monitor,
+                           Use use) {
   const dataset::CheckedTables& tables = data.tables;
   Rows rows = dataset::rows_in_any(tables, {&view, 1}, data.rows);
   Projection projection;
@@ -94,7 +99,7 @@ Projection Projection::fit(const dataset::TrainingData& data, std::size_t view, 
   require_memory(4.0 * static_cast<double>(held * input.width()), "learning this embedding");
   Workspace space;
   input.fill(tables, rows, space.scaled);
-  const auto [axes, variances] = axes_of(space.scaled, most_components, monitor);
+  const auto [axes, variances] = axes_of(space.scaled, most_components, monitor, use);
   const auto real = [&](float variance) { return variance > 1e-6F * variances[0]; };
   const auto count = std::max<std::size_t>(std::ranges::count_if(variances, real), 1);
   projection.axes_ = linalg::copy_rows(axes.all().col_slice(0, count), row_range(0, axes.rows()));

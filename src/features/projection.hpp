@@ -30,9 +30,12 @@ class Projection {
     Buffer components;
   };
 
+  /// One for a model has so few axes that they give no row back.
+  enum class Use { model, analysis };
+
   /// Wild rows have no say in it.
   [[nodiscard]] static Projection fit(const dataset::TrainingData& data, std::size_t view,
-                                      Monitor& monitor);
+                                      Monitor& monitor, Use use = Use::model);
   [[nodiscard]] static Projection load(const store::Reader& in, std::size_t view,
                                        std::size_t view_width);
   friend void save(const Projection& projection, const store::Writer& out);

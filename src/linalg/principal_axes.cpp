@@ -2,9 +2,12 @@
 
 #include <Eigen/Eigenvalues>
 #include <algorithm>
+#include <iterator>
 
+#include "base/rows.hpp"
 #include "kernels/elementwise.hpp"
 #include "kernels/matmul.hpp"
+#include "linalg/points.hpp"
 
 namespace manyview::linalg {
 namespace {
@@ -28,11 +31,13 @@ void orthonormalise(Buffer& columns) {
 
 }  // namespace
 
+ImplicitRows implicit(ConstBlock rows) {
+  return {rows.rows, rows.cols, [=](ConstBlock b, Block out) { kernels::multiply(rows, b, out); },
+          [=](ConstBlock b, Block out) { kernels::multiply_transposed(rows, b, out); }};
+}
+
 PrincipalAxes principal_axes(ConstBlock rows, std::size_t count, Random random, int iterations) {
-  const ImplicitRows products{
-      rows.rows, rows.cols, [&](ConstBlock b, Block out) { kernels::multiply(rows, b, out); },
-      [&](ConstBlock b, Block out) { kernels::multiply_transposed(rows, b, out); }};
-  return principal_axes(products, count, random, iterations);
+  return principal_axes(implicit(rows), count, random, iterations);
 }
 
 PrincipalAxes principal_axes(const ImplicitRows& rows, std::size_t count, Random random,
@@ -71,6 +76,36 @@ PrincipalAxes principal_axes(const ImplicitRows& rows, std::size_t count, Random
   }
   kernels::multiply(basis, rotation, result.axes);
   return result;
+}
+
+// A row's leverage, Σ score² / (n · variance) over the axes, is 1 when it alone decides a
+// direction.
+PrincipalAxes common_axes(const ImplicitRows& rows, std::size_t count, Random random,
+                          int iterations) {
+  constexpr float most_leverage = 0.8F;
+  constexpr int most_refits = 3;
+  Rows kept = row_range(0, rows.rows), left_out;
+  ImplicitRows others = rows;
+  others.multiply = [&](ConstBlock b, Block out) {
+    rows.multiply(b, out);
+    if (left_out.empty()) return;
+    subtract(out, spread_of(out, kept).mean);  // or their mean would point away from those rows
+    for (const std::size_t row : left_out) std::ranges::fill(out.row(row), 0.0F);
+  };
+  for (int refits = 0;; ++refits) {
+    PrincipalAxes found = principal_axes(others, count, random, iterations);
+    if (count == rows.cols || refits == most_refits) return found;  // a full basis spans any row
+    Buffer scores(rows.rows, count);
+    others.multiply(found.axes, scores);
+    const auto stands_alone = [&](std::size_t row) {
+      float leverage = 0;
+      for (std::size_t k = 0; k < count && found.variances[k] > 1e-6F * found.variances[0]; ++k)
+        leverage += scores[row][k] * scores[row][k] / found.variances[k];
+      return leverage > most_leverage * static_cast<float>(rows.rows);
+    };
+    std::ranges::copy_if(kept, std::back_inserter(left_out), stands_alone);
+    if (std::erase_if(kept, stands_alone) == 0 || kept.empty()) return found;
+  }
 }
 
 }  // namespace manyview::linalg

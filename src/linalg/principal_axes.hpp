@@ -25,7 +25,17 @@ struct ImplicitRows {
   std::function<void(ConstBlock b, Block out)> multiply_transposed;  ///< out = Aᵀ · b
 };
 
+[[nodiscard]] ImplicitRows implicit(ConstBlock rows);
+
 [[nodiscard]] PrincipalAxes principal_axes(const ImplicitRows& rows, std::size_t count,
                                            Random random, int iterations);
+
+/// As many axes as rows would span each row exactly, so a model keeps at most one for so many.
+inline constexpr std::size_t rows_for_an_axis = 4;
+
+/// For axes that a model keeps. A row that would get an axis to itself, and so could be read back
+/// from them, is left out.
+[[nodiscard]] PrincipalAxes common_axes(const ImplicitRows& rows, std::size_t count, Random random,
+                                        int iterations = 2);
 
 }  // namespace manyview::linalg

@@ -11,8 +11,8 @@ namespace manyview::linalg {
 Subspace Subspace::fit(ConstBlock rows, Random random) {
   constexpr double least_variance = 0.01;  // or nearly equal columns make a tiny slip look huge
   const std::size_t rank =
-      std::clamp<std::size_t>(rows.rows / 4, 1, std::min(most_axes, rows.cols));
-  PrincipalAxes principal = principal_axes(rows, rank, random);
+      std::clamp<std::size_t>(rows.rows / rows_for_an_axis, 1, std::min(most_axes, rows.cols));
+  PrincipalAxes principal = common_axes(implicit(rows), rank, random);
 
   double rest = 0;
   for (std::size_t i = 0; i < rows.rows; ++i) rest += kernels::dot(rows.row(i), rows.row(i));
