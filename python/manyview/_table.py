@@ -167,10 +167,10 @@ def _encode(column: pd.Series, least: float) -> tuple[Any, list[str]]:
             )
     cells = without_missing_phrases(column.to_numpy(), f"column {column.name!r}")
     codes, levels = _core.encode_levels(to_texts(cells))
-    if len(levels) > max(20, 0.9 * len(texts)):
-        raise ValueError(
-            f"column {column.name!r} holds text that hardly repeats, as IDs do; "
-            f"use set_index({column.name!r}), or astype('category') if these are its levels"
+    if len(levels) > max(20, len(column) / 3):
+        warn(
+            f"column {column.name!r} is read as {len(levels)} categories, such as {levels[0]!r}; "
+            f"if it holds IDs, use set_index({column.name!r})"
         )
     return codes, levels
 

@@ -5,6 +5,8 @@
 #include "base/messages.hpp"
 #include "base/spelling.hpp"
 #include "dataset/column_checks.hpp"
+#include "dataset/columns.hpp"
+#include "dataset/levels.hpp"
 #include "outcome/outcome.hpp"
 
 namespace manyview {
@@ -81,8 +83,14 @@ void Cohort::check_columns(const Run& run) const {
   Labels outcomes = info_.labels;
   for (std::size_t row = outcomes.size(); row < info_.values.size(); ++row)
     outcomes.push_back(std::isnan(info_.values[row]) ? "" : fmt::format("{}", info_.values[row]));
+  Labels with_rare;
   for (std::size_t v = 0; v < views_.size(); ++v) {
     const View& view = views_[v];
+    for (std::size_t j = 0; const Column& kept : dataset::without_rare_levels(view)) {
+      if (kept.levels != view.columns[j].levels)
+        with_rare.push_back(dataset::column_name(view.columns, j));
+      ++j;
+    }
     std::string where = sources_.views[v].file;
     if (where.empty())
       where = "view " + (view.name.empty() ? std::to_string(v + 1) : shown(view.name));
@@ -93,6 +101,9 @@ void Cohort::check_columns(const Run& run) const {
       tell(run, dataset::severity_of(diagnostic), diagnostic);
     }
   }
+  if (with_rare.empty()) return;
+  note(run, "a model neither learns nor saves a level that fewer than {} samples have, as in {}",
+       dataset::least_level_samples, quoted_list(with_rare));
 }
 
 }  // namespace manyview

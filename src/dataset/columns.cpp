@@ -95,6 +95,7 @@ Matrix select_sparse(const Matrix& values, const std::vector<std::size_t>& sourc
 struct Recoding {
   std::size_t column;
   std::unordered_map<float, float> codes;
+  std::unordered_map<float, std::size_t> rows{};  // that hold each
 };
 
 std::vector<Recoding> find_recodings(const ViewSchema& known, const View& view,
@@ -115,18 +116,25 @@ std::vector<Recoding> find_recodings(const ViewSchema& known, const View& view,
     view.values.read_row(row, cells);
     for (Recoding& recoding : recodings) {
       const float value = cells[sources[recoding.column]];
-      if (!std::isnan(value)) recoding.codes.try_emplace(value, missing_value);
+      if (std::isnan(value)) continue;
+      recoding.codes.try_emplace(value, missing_value);
+      ++recoding.rows[value];
     }
   }
   return recodings;
 }
 
-// Text such as "NA" is a level where the model has it, and otherwise a missing value.
-void match_levels(const ViewSchema& known, const Column& given, Recoding& recoding,
+// Text such as "NA" is a level where the model has it, and otherwise a missing value. A model
+// cannot tell a new level from one that was too rare to keep, so where it had those, it takes both
+// alike. Returns whether a level was so taken without a warning.
+bool match_levels(const ViewSchema& known, const Column& given, Recoding& recoding,
                   const Run& run) {
-  if (known.columns.empty()) return;
+  if (known.columns.empty()) return false;
   const Column& column = known.columns[recoding.column];
   const LevelIndex index(column.levels);
+  const auto nameless = std::ranges::find(column.levels, "");
+  const bool had_rare = nameless != column.levels.end();
+  bool has_rare = false;
   std::set<std::string> unseen;
   for (auto& [value, code] : recoding.codes) {
     const bool is_level = value >= 0 && value < static_cast<float>(given.levels.size());
@@ -135,12 +143,20 @@ void match_levels(const ViewSchema& known, const Column& given, Recoding& recodi
     if (const auto level = is_level ? index.find(text) : index.find(value)) {
       code = static_cast<float>(*level);
     } else if (!is_missing(text)) {
-      unseen.insert(text);
+      if (had_rare) code = static_cast<float>(nameless - column.levels.begin());
+      if (had_rare && recoding.rows[value] < least_level_samples) {
+        has_rare = true;
+      } else {
+        unseen.insert(text);
+      }
     }
   }
-  if (unseen.empty()) return;
-  warn(run, "view '{}', column '{}': levels not seen in training count as missing: {}", known.name,
-       column.name, quoted_list(std::vector(unseen.begin(), unseen.end())));
+  if (!unseen.empty()) {
+    warn(run, "view '{}', column '{}': levels not seen in training{}: {}", known.name, column.name,
+         had_rare ? ", or too rare there, count as none of the known ones" : " count as missing",
+         quoted_list(std::vector(unseen.begin(), unseen.end())));
+  }
+  return has_rare;
 }
 
 }  // namespace
@@ -216,16 +232,25 @@ Matrix select_columns(const Matrix& values, const std::vector<std::size_t>& sour
 Matrix align_columns(const ViewSchema& known, const View& view, const Run& run) {
   const std::vector<std::size_t> sources = find_columns(known, view, run);
   std::vector<Recoding> recodings = find_recodings(known, view, sources);
+  std::vector<std::string> with_rare;
   for (Recoding& recoding : recodings) {
-    match_levels(known, view.columns[sources[recoding.column]], recoding, run);
+    if (match_levels(known, view.columns[sources[recoding.column]], recoding, run))
+      with_rare.push_back(column_name(known.columns, recoding.column));
+  }
+  if (!with_rare.empty()) {
+    note(run,
+         "view '{}': levels that were rare or absent in training count as none of the known ones, "
+         "in {}",
+         known.name, quoted_list(with_rare));
   }
   Matrix values = select_columns(view.values, sources);
   if (recodings.empty()) return values;
   return Matrix::generate(values.rows(), known.width,
                           [values, recodings](std::size_t row, std::span<float> out) {
                             values.read_row(row, out);
-                            for (const auto& [column, codes] : recodings) {
-                              if (!std::isnan(out[column])) out[column] = codes.at(out[column]);
+                            for (const Recoding& recoding : recodings) {
+                              float& cell = out[recoding.column];
+                              if (!std::isnan(cell)) cell = recoding.codes.at(cell);
                             }
                           });
 }

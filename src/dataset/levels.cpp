@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/rows.hpp"
 #include "dataset/cells.hpp"
 
 namespace manyview::dataset {
@@ -42,6 +43,28 @@ EncodedLevels encode_levels(std::span<const std::string> cells) {
     encoded.codes.push_back(cell.empty() ? missing_value : code_of[cell]);
   }
   return encoded;
+}
+
+std::vector<Column> without_rare_levels(const View& view) {
+  std::vector<Column> columns = view.columns;
+  Rows categorical = row_range(0, columns.size());
+  std::erase_if(categorical, [&](std::size_t j) { return columns[j].levels.empty(); });
+  std::vector<std::vector<std::size_t>> counts(columns.size());
+  for (const std::size_t j : categorical) counts[j].resize(columns[j].levels.size());
+  std::vector<float> cells(view.values.cols());
+  for (std::size_t row = 0; row < view.values.rows() && !categorical.empty(); ++row) {
+    view.values.read_row(row, cells);
+    for (const std::size_t j : categorical) {
+      if (cells[j] >= 0 && cells[j] < static_cast<float>(counts[j].size()))
+        ++counts[j][static_cast<std::size_t>(cells[j])];
+    }
+  }
+  for (const std::size_t j : categorical) {
+    for (std::size_t level = 0; level < counts[j].size(); ++level) {
+      if (counts[j][level] < least_level_samples) columns[j].levels[level].clear();
+    }
+  }
+  return columns;
 }
 
 LevelIndex::LevelIndex(std::span<const std::string> levels) {

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "manyview/view.hpp"
+
 namespace manyview::dataset {
 
 struct EncodedLevels {
@@ -16,6 +18,13 @@ struct EncodedLevels {
 };
 
 [[nodiscard]] EncodedLevels encode_levels(std::span<const std::string> cells);
+
+/// A model learns and names only the levels that so many of its samples have.
+inline constexpr std::size_t least_level_samples = 5;
+
+/// The view's columns as a model keeps them: each rarer level has lost its name, but not its
+/// position, so that the codes mean what they did.
+[[nodiscard]] std::vector<Column> without_rare_levels(const View& view);
 
 /// Finds new data's texts among the levels of a model's column, which must outlive it.
 class LevelIndex {

@@ -5,6 +5,7 @@
 
 #include "base/limits.hpp"
 #include "base/messages.hpp"
+#include "dataset/levels.hpp"
 
 namespace manyview {
 namespace dataset {
@@ -73,8 +74,9 @@ TrainingData prepare_training(const Views& views) {
   require_consistent(views);
   TrainingData data;
   for (std::size_t v = 0; v < views.size(); ++v) {
-    const ViewSchema& schema = data.schema.emplace_back(ViewSchema{
-        name_of(views, v), views[v].values.cols(), views[v].columns, least_values(views[v])});
+    const ViewSchema& schema =
+        data.schema.emplace_back(ViewSchema{name_of(views, v), views[v].values.cols(),
+                                            without_rare_levels(views[v]), least_values(views[v])});
     const CheckedTable& table = data.tables.emplace_back(make_table(views[v].values, schema));
     if (std::ranges::count(table.present, 1) == 0) {
       refuse("view '{}' has no value in any row; leave it out", schema.name);

@@ -10,9 +10,13 @@ ColumnEncoding encode_columns(const ViewSchema& schema) {
   for (std::uint32_t column = 0; column < schema.width; ++column) {
     const std::size_t levels = schema.columns.empty() ? 0 : schema.columns[column].levels.size();
     if (levels == 0) encoding.push_back({column, EncodedColumn::numeric});
+    const std::size_t before = encoding.size();
     for (std::size_t level = 0; level < levels; ++level) {
-      encoding.push_back({column, static_cast<int>(level)});
+      if (!schema.columns[column].levels[level].empty())
+        encoding.push_back({column, static_cast<int>(level)});
     }
+    if (levels > 0 && encoding.size() == before)
+      encoding.push_back({column, static_cast<int>(levels)});
   }
   return encoding;
 }

@@ -19,7 +19,8 @@ struct EncodedColumn {
 
 using ColumnEncoding = std::vector<EncodedColumn>;
 
-/// Every numeric column, and every level of each categorical one.
+/// Every numeric column, and every level that has a name. Any other level is thus 0 in all of its
+/// column's inputs. A column with no such level gives one input that is always 0.
 [[nodiscard]] ColumnEncoding encode_columns(const ViewSchema& schema);
 
 /// Writes the encoded values of a row to `out`; a missing value stays NaN.

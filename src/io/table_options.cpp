@@ -36,9 +36,9 @@ void expect_model_columns(TableOptions& options, const std::string& view,
     for (const Column& column : schema.columns) {
       options.model_columns.insert(column.name);
       if (!column.levels.empty()) options.text_columns.insert(column.name);
-      std::ranges::copy_if(column.levels,
-                           std::inserter(options.kept_markers, options.kept_markers.end()),
-                           dataset::is_missing);
+      std::ranges::copy_if(
+          column.levels, std::inserter(options.kept_markers, options.kept_markers.end()),
+          [](const std::string& level) { return !level.empty() && dataset::is_missing(level); });
     }
   }
 }
