@@ -8,6 +8,7 @@
 #include "base/thread_pool.hpp"
 #include "cmib/samples.hpp"
 #include "dataset/matching.hpp"
+#include "linalg/microaggregation.hpp"
 #include "linalg/points.hpp"
 
 namespace manyview::cmib {
@@ -139,6 +140,7 @@ Inputs learn_inputs(Model& model, const dataset::TrainingData& data, const Sampl
   std::vector<std::string> lone;
   for (std::size_t b = 0; b < batches.rows.size(); ++b) {
     if (batches.rows[b].size() == 1) lone.push_back(batches.names[b]);
+    if (batches.rows[b].size() < linalg::least_averaged) model.batches[b].clear();
   }
   if (lone.size() == data.rows.size()) {
     refuse("each of the {} samples is a batch of its own; give the batches, not the IDs",
@@ -170,7 +172,13 @@ Inputs learn_inputs(Model& model, const dataset::TrainingData& data, const Sampl
       for (const Rows& rows : batches.rows) sound.push_back(projected[v].sound(rows));
       view.batch_shifts = features::BatchShifts::fit(projected[v].points, sound, monitor);
       for (std::size_t b = 0; b < sound.size(); ++b) {
-        linalg::subtract(projected[v].points, batches.rows[b], view.batch_shifts->shifts.row(b));
+        // The model keeps nothing of a tiny batch, so it is aligned as a new one will be.
+        Buffer& points = projected[v].points;
+        if (model.batches[b].empty()) {
+          linalg::subtract(points, batches.rows[b], view.batch_shifts->shift_of(points, sound[b]));
+        } else {
+          linalg::subtract(points, batches.rows[b], view.batch_shifts->shifts.row(b));
+        }
       }
     }
     view.variances =

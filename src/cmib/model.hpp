@@ -32,7 +32,7 @@ struct Model {
   std::vector<ViewComponents> components;  ///< One for each view, or none.
   std::vector<ViewNetworks> views;
   std::vector<EmbeddedView> summary;  ///< With weights when there are `components`.
-  std::vector<std::string> batches;
+  std::vector<std::string> batches;   ///< "" for one of fewer than five samples.
   std::vector<TrainingCurve> curves;
   std::optional<Refiner> refiner{};
 

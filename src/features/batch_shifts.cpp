@@ -6,6 +6,7 @@
 
 #include "kernels/elementwise.hpp"
 #include "linalg/kmeans.hpp"
+#include "linalg/microaggregation.hpp"
 #include "linalg/nearest.hpp"
 #include "linalg/points.hpp"
 #include "linalg/quantile.hpp"
@@ -118,8 +119,10 @@ class Alignment {
     for (int round = 0; round < polishing_rounds && parts_.size() > 1; ++round) polish(round);
     const Shift mean = linalg::spread_of(points_).mean;
     for (const Part& part : parts_) move(part, mean);
-    const std::size_t anchors = std::clamp<std::size_t>(points_.rows() / 5, 1, most_anchors);
-    return {std::move(shifts_), linalg::kmeans(points_, anchors, Random(0), {1}, 1).centres};
+    for (const Part& part : parts_) {
+      if (part.count < linalg::least_averaged) std::ranges::fill(shifts_.row(part.batch), 0.0F);
+    }
+    return {std::move(shifts_), anchors()};
   }
 
  private:
@@ -128,6 +131,14 @@ class Alignment {
   };
 
   Block rows_of(const Part& part) { return points_.all().row_slice(part.first, part.count); }
+
+  [[nodiscard]] Buffer anchors() const {
+    Buffer means =
+        linalg::group_means(points_, linalg::near_groups(points_, row_range(0, points_.rows())));
+    if (means.rows() == 0) return {1, points_.cols()};
+    if (means.rows() <= most_anchors) return means;
+    return linalg::kmeans(means, most_anchors, Random(0), {1}, 1).centres;
+  }
 
   void move(const Part& part, std::span<const float> offset) {
     linalg::subtract(rows_of(part), offset);

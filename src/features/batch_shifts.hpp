@@ -17,9 +17,10 @@ namespace manyview::features {
 /// then the members of small clusters.
 struct BatchShifts {
   Buffer shifts;   ///< A row for each batch.
-  Buffer anchors;  ///< Means of a few corrected rows each, to lay a new batch over.
+  Buffer anchors;  ///< Means of at least five corrected rows each, to lay a new batch over.
 
-  /// `batches` lists the rows of `points` in each. A batch of fewer than two rows gets no shift.
+  /// `batches` lists the rows of `points` in each. A batch of fewer than five rows helps to
+  /// align the others, but its own shift is not kept.
   [[nodiscard]] static BatchShifts fit(ConstBlock points, const std::vector<Rows>& batches,
                                        Monitor& monitor);
 
