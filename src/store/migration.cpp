@@ -91,6 +91,7 @@ void from_version_3(Archive& archive) {
   const Reader in(archive);
   const Writer out(archive);
   out.count("holds_samples", 1);
+  if (in.has("outcome.slope")) out.count("outcome.substeps", 1);
   if (archive.tensors.contains("centres")) out.count("clusters", in.tensor("centres").rows());
   if (in.has("exemplars.neighbours")) {
     const std::vector<std::int32_t> clusters = in.integers("exemplars.clusters");

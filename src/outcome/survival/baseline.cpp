@@ -9,11 +9,55 @@
 
 #include "base/messages.hpp"
 #include "dataset/labels.hpp"
+#include "linalg/microaggregation.hpp"
 
 namespace manyview::outcome {
 namespace {
 
 constexpr double slope_ridge = 4;  // towards 1, for when events are few
+constexpr std::size_t most_knots = 400;
+constexpr std::size_t steps_between_knots = 10;
+
+void add_step(metrics::Steps& steps, double time, double value) {
+  steps.times.push_back(time);
+  steps.values.push_back(value);
+}
+
+// The runs do not overlap, or the difference of two means could give one time back. Where a whole
+// run is tied, as in yearly visits, a second knot at that time keeps the jump.
+metrics::Steps knots_of(const metrics::Steps& hazard, std::vector<FollowUp> all) {
+  std::ranges::sort(all, {}, &FollowUp::time);
+  const auto runs = std::clamp<std::size_t>(all.size() / linalg::least_averaged, 1, most_knots);
+  metrics::Steps knots;
+  for (std::size_t run = 0; run < runs; ++run) {
+    const std::size_t first = run * all.size() / runs, end = (run + 1) * all.size() / runs;
+    double excess = 0;
+    for (std::size_t i = first; i < end; ++i) excess += all[i].time - all[first].time;
+    const double time = all[first].time + excess / static_cast<double>(end - first);
+    if (run > 0 && time <= knots.times.back()) continue;
+    // In floats, as its file will hold it.
+    if (excess == 0)
+      add_step(knots, time, static_cast<float>(hazard.at(std::nextafter(time, -HUGE_VAL))));
+    add_step(knots, time, static_cast<float>(hazard.at(time)));
+  }
+  return knots;
+}
+
+metrics::Steps between(const metrics::Steps& knots, std::size_t substeps) {
+  metrics::Steps steps;
+  double from = 0, level = 0;
+  for (std::size_t k = 0; k < knots.times.size(); ++k) {
+    const double to = knots.times[k], reached = knots.values[k];
+    for (std::size_t step = 1; step < substeps && to > from && reached > level; ++step) {
+      const double along = static_cast<double>(step) / static_cast<double>(substeps);
+      add_step(steps, std::lerp(from, to, along), std::lerp(level, reached, along));
+    }
+    if (k + 1 == knots.times.size() || knots.times[k + 1] > to) add_step(steps, to, reached);
+    from = to;
+    level = reached;
+  }
+  return steps;
+}
 
 }  // namespace
 
@@ -37,13 +81,9 @@ void Baseline::fit(std::span<const FollowUp> all, const HeldOutOpinions& held_ou
     }
     (derivative > 0 ? low : high) = slope;
   }
-  const double end = std::ranges::max(follow_ups, {}, &FollowUp::time).time;
-  if (hazard.times.empty() || end > hazard.times.back()) {
-    hazard.values.push_back(hazard.at(end));
-    hazard.times.push_back(end);
-  }
-  for (double& value : hazard.values)
-    value = static_cast<float>(value);  // as its file will hold it
+  knots = knots_of(hazard, follow_ups);
+  substeps = steps_between_knots;
+  hazard = between(knots, substeps);
 }
 
 double Baseline::survival(double risk, double time) const {
@@ -85,13 +125,14 @@ Result Baseline::columns(const Predictions& all, const PredictOptions& options,
 void Baseline::save(const store::Writer& model) const {
   const store::Writer out = model.in("outcome");
   std::vector<std::int32_t> halves;
-  for (const double time : hazard.times) {
+  for (const double time : knots.times) {
     const auto pair = std::bit_cast<std::array<std::int32_t, 2>>(time);
     halves.insert(halves.end(), pair.begin(), pair.end());
   }
   out.set("slope", slope);
   out.integers("times", halves);
-  out.floats("hazard", std::vector<float>(hazard.values.begin(), hazard.values.end()));
+  out.floats("hazard", std::vector<float>(knots.values.begin(), knots.values.end()));
+  out.count("substeps", substeps);
 }
 
 void Baseline::load(const store::Reader& model) {
@@ -100,11 +141,13 @@ void Baseline::load(const store::Reader& model) {
   const std::vector<std::int32_t> halves = in.integers("times");
   in.require(!values.empty() && halves.size() == 2 * values.size(), "times");
   slope = in.number("slope", 0, 1e3);
-  hazard.values.assign(values.begin(), values.end());
+  knots.values.assign(values.begin(), values.end());
   for (std::size_t at = 0; at < halves.size(); at += 2) {
-    hazard.times.push_back(std::bit_cast<double>(std::array{halves[at], halves[at + 1]}));
-    in.require(std::isfinite(hazard.times.back()), "times");
+    knots.times.push_back(std::bit_cast<double>(std::array{halves[at], halves[at + 1]}));
+    in.require(std::isfinite(knots.times.back()), "times");
   }
+  substeps = in.count("substeps", 100);
+  hazard = between(knots, substeps);
 }
 
 }  // namespace manyview::outcome

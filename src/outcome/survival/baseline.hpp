@@ -10,8 +10,12 @@ namespace manyview::outcome {
 
 /// Turns a pooled opinion into a risk and a survival curve: S(t) = exp(−H(t) e^risk).
 struct Baseline final : OrderedCalibration {
-  float slope = 1;        ///< risk = slope · opinion
-  metrics::Steps hazard;  ///< H. Its last time is the end of the follow-up.
+  float slope = 1;  ///< risk = slope · opinion
+  /// What a file holds: H at the mean time of each run of at least five samples. The last is the
+  /// end of the follow-up. In formats 1 to 3, H at each event.
+  metrics::Steps knots;
+  std::size_t substeps = 1;  ///< In which H rises evenly from one knot to the next.
+  metrics::Steps hazard;     ///< H, with those steps.
 
   /// Fits a Cox model to held-out opinions, with Breslow's H. `all` has every row's.
   void fit(std::span<const FollowUp> all, const HeldOutOpinions& held_out);
