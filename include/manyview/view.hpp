@@ -29,8 +29,8 @@ struct ViewSchema {
   std::size_t width = 0;
   /// A level that fewer than five training samples had is "" here, and is not learnt.
   std::vector<Column> columns{};
-  /// Each named column's least value in training, which stands for a cell such as "<LOD".
-  /// Empty for a sparse view, and in a model of format version 1.
+  /// The mean of each named column's five least values in training, which stands for a cell such as
+  /// "<LOD". Empty for a sparse view, and in a model of format version 1.
   std::vector<float> least{};
 };
 

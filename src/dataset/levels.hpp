@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "linalg/microaggregation.hpp"
 #include "manyview/view.hpp"
 
 namespace manyview::dataset {
@@ -20,7 +21,7 @@ struct EncodedLevels {
 [[nodiscard]] EncodedLevels encode_levels(std::span<const std::string> cells);
 
 /// A model learns and names only the levels that so many of its samples have.
-inline constexpr std::size_t least_level_samples = 5;
+inline constexpr std::size_t least_level_samples = linalg::least_averaged;
 
 /// The view's columns as a model keeps them: each rarer level has lost its name, but not its
 /// position, so that the codes mean what they did.

@@ -6,6 +6,7 @@
 #include "base/limits.hpp"
 #include "base/messages.hpp"
 #include "dataset/levels.hpp"
+#include "linalg/least_mean.hpp"
 
 namespace manyview {
 namespace dataset {
@@ -17,14 +18,15 @@ std::string name_of(const Views& views, std::size_t index) {
 
 std::vector<float> least_values(const View& view) {
   if (view.columns.empty() || view.values.is_sparse()) return {};
-  std::vector<float> least(view.values.cols(), HUGE_VALF);
+  std::vector<linalg::LeastMean> least(view.values.cols());
   std::vector<float> cells(least.size());
   for (std::size_t row = 0; row < view.values.rows(); ++row) {
     view.values.read_row(row, cells);
-    for (std::size_t i = 0; i < cells.size(); ++i) least[i] = std::min(least[i], cells[i]);
+    for (std::size_t i = 0; i < cells.size(); ++i) least[i].add(cells[i]);
   }
-  std::ranges::replace(least, HUGE_VALF, 0.0F);
-  return least;
+  for (std::size_t i = 0; i < cells.size(); ++i)
+    cells[i] = std::isnan(least[i].mean()) ? 0 : least[i].mean();
+  return cells;
 }
 
 ViewSchema load_view_schema(const store::Reader& in) {

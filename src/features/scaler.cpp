@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cfloat>
 #include <cmath>
 
 #include "kernels/bfloat.hpp"
 #include "kernels/elementwise.hpp"
 #include "kernels/sort.hpp"
+#include "linalg/microaggregation.hpp"
 #include "linalg/quantile.hpp"
 
 namespace manyview::features {
@@ -40,6 +42,38 @@ Fences fences_of(ConstBlock sorted, std::size_t column, std::size_t known) {
   const float high = sorted[known - 1 - known / 10][column];
   const float reach = 8 * (high - low);
   return reach > 0 ? Fences{low - reach, high + reach} : Fences{};
+}
+
+// Evenly spaced quantiles, each the mean of its own five values. The outer two lie two ranks short
+// of the ends, and are moved out as far. Too few values for two means get one ramp, of ±2 sd.
+std::vector<double> quantile_knots(ConstBlock sorted, std::size_t column, std::size_t known) {
+  constexpr std::size_t run = linalg::least_averaged;
+  const auto mean_of = [&](std::size_t first, std::size_t count) {
+    double sum = 0;
+    for (std::size_t i = first; i < first + count; ++i) sum += sorted[i][column];
+    return sum / static_cast<double>(count);
+  };
+  if (known < 2 * run) {
+    const double mean = mean_of(0, known);
+    double squares = 0;
+    for (std::size_t i = 0; i < known; ++i) squares += std::pow(sorted[i][column] - mean, 2);
+    const double reach = 2 * std::sqrt(squares / static_cast<double>(known));
+    return {mean - reach, mean + reach};
+  }
+  const std::size_t bins = std::min(known / run - 1, quantile_bins);
+  std::vector<double> knots;
+  for (std::size_t k = 0; k <= bins; ++k) knots.push_back(mean_of(k * (known - run) / bins, run));
+  const double beyond = 2 * static_cast<double>(bins) / static_cast<double>(known - run);
+  const double first_gap = knots[1] - knots[0];
+  knots[bins] += beyond * (knots[bins] - knots[bins - 1]);
+  knots[0] -= beyond * first_gap;
+  return knots;
+}
+
+// A column's statistics would give away the few samples that have a value in it. A cohort of under
+// ten is exempt, or its folds could learn nothing.
+bool too_few(std::size_t known, const Matrix& values) {
+  return known < std::clamp<std::size_t>(values.rows() / 2, 1, linalg::least_averaged);
 }
 
 }  // namespace
@@ -101,12 +135,11 @@ void Scaler::fit_ramps(const Matrix& values, std::span<const std::size_t> rows) 
   ramp_starts_ = Buffer(quantile_bins, outputs());
   ramp_gains_ = Buffer(quantile_bins, outputs());
   for (std::size_t i = 0; i < outputs(); ++i) {
-    const auto knot = [&](std::size_t k) {
-      return sorted.values[k * (sorted.known[i] - 1) / quantile_bins][i];
-    };
-    for (std::size_t k = 0; k < quantile_bins && sorted.known[i] > 0; ++k) {
-      ramp_starts_[k][i] = knot(k);
-      ramp_gains_[k][i] = inverse_or_zero(static_cast<double>(knot(k + 1)) - knot(k));
+    if (too_few(sorted.known[i], values)) continue;
+    const std::vector<double> knots = quantile_knots(sorted.values, i, sorted.known[i]);
+    for (std::size_t k = 0; k + 1 < knots.size(); ++k) {
+      ramp_starts_[k][i] = static_cast<float>(std::clamp<double>(knots[k], -FLT_MAX, FLT_MAX));
+      ramp_gains_[k][i] = inverse_or_zero(knots[k + 1] - knots[k]);
     }
   }
   kernels::round_to_bfloat(ramp_gains_);  // for the size of the model file
@@ -137,7 +170,8 @@ void Scaler::fit_moments(const Matrix& values, std::span<const std::size_t> rows
   moments_ = Buffer(3, width);
   std::ranges::fill(moments_.row(2), 1.0F);
   for (std::size_t i = 0; i < width; ++i) {
-    const double count = std::max(counts[i], 1.0);
+    const double count = counts[i];
+    if (too_few(static_cast<std::size_t>(count), values)) continue;
     const double mean = sums[i] / count;
     const double deviation = std::sqrt(std::max(squares[i] / count - mean * mean, 0.0));
     moments_[0][i] = static_cast<float>(origins[i] + mean);

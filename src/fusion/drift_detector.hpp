@@ -57,7 +57,7 @@ class DriftDetector {
   std::size_t least_flat_columns_ = 3;
 
   features::Scaler scaler_;
-  std::vector<float> ceilings_;  // each column's largest training value
+  std::vector<float> ceilings_;  // the mean of each column's five largest training values
   static constexpr float no_ceiling = std::numeric_limits<float>::max();  // for a constant one
   linalg::Subspace subspace_;
   float enough_cells_ = 0;  // a row with fewer is trusted in proportion

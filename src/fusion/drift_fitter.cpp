@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "fusion/drift_detector.hpp"
+#include "linalg/least_mean.hpp"
 #include "linalg/quantile.hpp"
 
 namespace manyview::fusion {
@@ -45,7 +47,7 @@ class DriftDetector::Fitter {
     }
     for (Rows& members : classes) {
       members = sample_rows(std::move(members), most_class_rows, random_);
-      if (is_distrusted(members)) add_class(members);
+      if (members.size() >= linalg::least_averaged && is_distrusted(members)) add_class(members);
     }
   }
 
@@ -73,18 +75,18 @@ class DriftDetector::Fitter {
     if (detector.scaler_.is_sparse()) return detector;
     Buffer z(rows.size(), encoding.size());
     std::vector<float> floors(z.cols(), no_ceiling);
-    std::vector<float>& ceilings = detector.ceilings_;
-    ceilings.assign(z.cols(), -no_ceiling);
+    std::vector<linalg::LeastMean> negated(z.cols());
     for (std::size_t at = 0; at < rows.size(); ++at) {
       const std::span<float> encoded = detector.scaler_.read(values_, rows[at]);
       for (std::size_t i = 0; i < encoded.size(); ++i) {
         floors[i] = std::min(floors[i], encoded[i]);  // both skip NaN
-        ceilings[i] = std::max(ceilings[i], encoded[i]);
+        negated[i].add(-encoded[i]);
       }
       std::ranges::copy(detector.scaler_.apply(encoded), z[at]);
     }
     for (std::size_t i = 0; i < z.cols(); ++i) {
-      if (ceilings[i] <= floors[i]) ceilings[i] = no_ceiling;
+      const float ceiling = -negated[i].mean();
+      detector.ceilings_.push_back(ceiling > floors[i] ? ceiling : no_ceiling);
     }
     detector.subspace_ = linalg::Subspace::fit(z, random_);
     return detector;
@@ -124,8 +126,10 @@ class DriftDetector::Fitter {
     return doubted >= 2 && 5 * doubted >= members.size();
   }
 
-  [[nodiscard]] std::vector<float> median_row(const features::Scaler& scaler,
-                                              const Rows& rows) const {
+  // A median would be one sample's value, so this is the mean of each column's middle half, and of
+  // at least five.
+  [[nodiscard]] std::vector<float> central_row(const features::Scaler& scaler,
+                                               const Rows& rows) const {
     if (scaler.is_sparse()) return {};
     std::vector<std::vector<float>> columns(scaler.outputs());
     for (const std::size_t row : rows) {
@@ -133,18 +137,23 @@ class DriftDetector::Fitter {
         columns[i++].push_back(z);
       }
     }
-    std::vector<float> medians;
-    medians.reserve(columns.size());
-    for (std::vector<float>& column : columns)
-      medians.push_back(linalg::quantile(std::move(column), 0.5));
-    return medians;
+    const std::size_t spare = rows.size() - std::min(rows.size(), linalg::least_averaged);
+    const auto cut = static_cast<std::ptrdiff_t>(std::min(rows.size() / 4, spare / 2));
+    std::vector<float> centre;
+    centre.reserve(columns.size());
+    for (std::vector<float>& column : columns) {
+      std::ranges::sort(column);
+      centre.push_back(std::accumulate(column.begin() + cut, column.end() - cut, 0.0F) /
+                       static_cast<float>(std::ssize(column) - 2 * cut));
+    }
+    return centre;
   }
 
   // A class has too few rows to show its own tail, so it borrows the general margins.
   void add_class(const Rows& members) {
     for (std::size_t fold = 0; fold < detectors.size(); ++fold) {
       detectors[fold].classes_.push_back(
-          {median_row(detectors[fold].scaler_, training_rows(fold, members)), {}});
+          {central_row(detectors[fold].scaler_, training_rows(fold, members)), {}});
     }
     Columns healthy;
     for (const std::size_t row : members) {
