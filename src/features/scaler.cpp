@@ -70,15 +70,15 @@ std::vector<double> quantile_knots(ConstBlock sorted, std::size_t column, std::s
   return knots;
 }
 
-// A column's statistics would give away the few samples that have a value in it. A cohort of under
-// ten is exempt, or its folds could learn nothing.
-bool too_few(std::size_t known, const Matrix& values) {
-  return known < std::clamp<std::size_t>(values.rows() / 2, 1, linalg::least_averaged);
-}
-
 }  // namespace
 
 std::string_view name_of(Scale scale) { return scale_names[static_cast<std::size_t>(scale)]; }
+
+// The statistics of fewer would give those samples away. A cohort of under ten is let off, or its
+// folds could learn nothing.
+std::size_t Scaler::least_known(const Matrix& values) {
+  return std::clamp<std::size_t>(values.rows() / 2, 1, linalg::least_averaged);
+}
 
 Scaler Scaler::fit(Scale scale, const Matrix& values, std::span<const std::size_t> rows,
                    ColumnEncoding encoding, Moments moments) {
@@ -135,7 +135,7 @@ void Scaler::fit_ramps(const Matrix& values, std::span<const std::size_t> rows) 
   ramp_starts_ = Buffer(quantile_bins, outputs());
   ramp_gains_ = Buffer(quantile_bins, outputs());
   for (std::size_t i = 0; i < outputs(); ++i) {
-    if (too_few(sorted.known[i], values)) continue;
+    if (sorted.known[i] < least_known(values)) continue;
     const std::vector<double> knots = quantile_knots(sorted.values, i, sorted.known[i]);
     for (std::size_t k = 0; k + 1 < knots.size(); ++k) {
       ramp_starts_[k][i] = static_cast<float>(std::clamp<double>(knots[k], -FLT_MAX, FLT_MAX));
@@ -171,7 +171,7 @@ void Scaler::fit_moments(const Matrix& values, std::span<const std::size_t> rows
   std::ranges::fill(moments_.row(2), 1.0F);
   for (std::size_t i = 0; i < width; ++i) {
     const double count = counts[i];
-    if (too_few(static_cast<std::size_t>(count), values)) continue;
+    if (count < static_cast<double>(least_known(values))) continue;
     const double mean = sums[i] / count;
     const double deviation = std::sqrt(std::max(squares[i] / count - mean * mean, 0.0));
     moments_[0][i] = static_cast<float>(origins[i] + mean);

@@ -81,6 +81,9 @@ class Scaler {
  private:
   Scaler(Scale scale, std::size_t width) : scale_(scale), width_(width) {}
 
+  /// How many samples must have a value in a column for it to be learnt.
+  [[nodiscard]] static std::size_t least_known(const Matrix& values);
+
   std::span<float> rank(std::span<float> encoded) const;
   void set_encoding(ColumnEncoding encoding);
   void set_sparse_columns(std::span<const std::int32_t> columns);

@@ -146,9 +146,12 @@ void Scaler::fit_sparse_columns(const Matrix& values, std::span<const std::size_
     dataset::for_each_nonzero(values, row,
                               [&](std::uint32_t column, float) { ++rows_with[column]; });
   }
+  // The axes would tell which rare columns go together, and so list one sample's.
+  const auto least = static_cast<float>(least_known(values));
   std::vector<std::int32_t> columns;
   for (std::size_t column = 0; column < rows_with.size(); ++column) {
-    if (column == 0 || rows_with[column] > 0) columns.push_back(static_cast<std::int32_t>(column));
+    if (column == 0 || rows_with[column] >= least)
+      columns.push_back(static_cast<std::int32_t>(column));
   }
   std::ranges::stable_sort(columns, std::greater(), [&](int column) { return rows_with[column]; });
   columns.resize(std::min(columns.size(), most_sparse_columns));
