@@ -17,7 +17,7 @@ namespace {
 constexpr std::array scale_names = {"z_scores", "ranks", "bins", "unit_rows", "magnitudes"};
 constexpr std::size_t quantile_bins = 16;
 constexpr std::size_t rows_for_quantiles = 512;
-constexpr std::size_t rows_for_fences = 128;
+constexpr std::size_t cells_for_fences = 1 << 16;
 constexpr std::size_t rows_for_moments = 50'000;
 
 // Not at a fixed stride, since kinds of rows often take turns.
@@ -149,7 +149,9 @@ void Scaler::fit_moments(const Matrix& values, std::span<const std::size_t> rows
   const std::size_t width = outputs();
   std::vector<Fences> fences(width);
   if (moments == Moments::robust && scale_ == Scale::z_scores) {
-    const SortedColumns sorted = sorted_sample(values, rows, rows_for_fences);
+    const SortedColumns sorted = sorted_sample(
+        values, rows,
+        std::clamp<std::size_t>(cells_for_fences / std::max<std::size_t>(width, 1), 128, 1024));
     for (std::size_t i = 0; i < width; ++i)
       fences[i] = fences_of(sorted.values, i, sorted.known[i]);
   }
