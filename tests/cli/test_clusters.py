@@ -19,7 +19,8 @@ def test_a_wild_sample_is_named_and_each_view_gets_its_share(folder):
     assert list(out) == ["cluster", "confidence"]
     assert out.confidence["P07"] == 0
     assert out.confidence.drop("P07").min() > 0.9
-    assert folder.ok("cluster genes.csv --model model").stdout == done.stdout
+    again = folder.table("cluster genes.csv --model model")
+    pd.testing.assert_frame_equal(again, out, atol=0.1)  # the model keeps means, not these rows
 
 
 def test_embed_and_inspect_give_shared_and_own_variance(folder):

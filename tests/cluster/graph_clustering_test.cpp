@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "cluster/blobs.hpp"
+#include "cluster/model.hpp"
 #include "dataset/schema.hpp"
 #include "manyview/explain.hpp"
 #include "manyview/model_file.hpp"
@@ -31,9 +32,10 @@ TEST(GraphClustering, KeepsALargeClusterWholeBesideSmallOnes) {
 TEST(GraphClustering, GivesExactlyTheNumberAskedForLargestFirst) {
   const Views views = {blobs("a", in_turn(60, 6), 10, 8)};
   for (const std::size_t count : {1, 2, 5, 7, 31, 60}) {
-    const std::vector<int> clusters = Clusterer::train(views, quick(count)).assign(views).clusters;
+    Assignment found;
+    EXPECT_EQ(Clusterer::train(views, quick(count), {}, &found).clusters(), count);
     std::vector<std::size_t> sizes(count);
-    for (const int cluster : clusters) ++sizes.at(cluster);
+    for (const int cluster : found.clusters) ++sizes.at(cluster);
     EXPECT_GT(sizes.back(), 0U) << count;
     EXPECT_TRUE(std::ranges::is_sorted(sizes, std::greater())) << count;
   }
@@ -173,10 +175,11 @@ TEST(GraphClustering, ConfidenceFallsBetweenClustersAndNoRowDependsOnAnother) {
   Assignment trained;
   const Model reopened = from_bytes(to_bytes(Clusterer::train(views, quick(2), {}, &trained)));
   const Clusterer model(reopened);
+  const Assignment together = model.assign(views);
   for (std::size_t i = 0; i < 200; i += 17) {
     const Assignment alone = model.assign(dataset::select_rows(views, {&i, 1}));
     EXPECT_EQ(alone.clusters[0], trained.clusters[i]);
-    EXPECT_EQ(alone.confidence[0], trained.confidence[i]);
+    EXPECT_EQ(alone.confidence[0], together.confidence[i]);
   }
   const auto on_the_way = [](std::size_t i, std::size_t j) {
     return 1.5F * std::lerp(offset("a", 0, j), offset("a", 1, j), static_cast<float>(i) / 40);
@@ -187,16 +190,12 @@ TEST(GraphClustering, ConfidenceFallsBetweenClustersAndNoRowDependsOnAnother) {
 }
 
 TEST(GraphClustering, TheModelStopsGrowingWithTheRows) {
-  const auto bytes = [](std::size_t rows) {
-    const Classes classes = in_turn(rows, 3);
-    const Views views = {blobs("a", classes, 4, 6)};
-    Assignment assigned;
-    const Clusterer model =
-        Clusterer::train(views, {3, {.epochs = 1, .hidden = {4}, .dim = 2}}, {}, &assigned);
-    EXPECT_GT(adjusted_rand(classes, assigned.clusters), 0.99);
-    return static_cast<double>(to_bytes(model).size());
-  };
-  EXPECT_LT(bytes(8000), 1.01 * bytes(5000));
+  const Classes classes = in_turn(22'000, 3);
+  Assignment assigned;
+  const Clusterer model = Clusterer::train(
+      {blobs("a", classes, 4, 6)}, {3, {.epochs = 1, .hidden = {4}, .dim = 2}}, {}, &assigned);
+  EXPECT_GT(adjusted_rand(classes, assigned.clusters), 0.99);
+  EXPECT_LE(std::get<cluster::Exemplars>(model.fit<cluster::Model>()->rule).points.rows(), 4000U);
 }
 
 TEST(Embedder, TellsSharedVarianceFromOwn) {

@@ -22,14 +22,14 @@ def fit(X, y=Y):
     return EvidentialClassifier(preset="paper", epochs=2).fit(X, y)
 
 
-def test_a_cell_below_the_limit_is_the_least_value_in_training():
+def test_a_cell_below_the_limit_is_the_mean_of_the_least_values_in_training():
     model = fit(frame())
-    least = model.predict_proba(frame().assign(a=frame().a.min()))
+    least = model.predict_proba(frame().assign(a=frame().a.nsmallest(5).mean()))
     new = frame().astype(object)
     new.iloc[:30, 0], new.iloc[30:, 0] = "<LOD", 99
     for rows in (1, 60):
         with pytest.warns(UserWarning, match="least value"):
-            np.testing.assert_array_equal(model.predict_proba(new[:rows])[0], least[0])
+            np.testing.assert_allclose(model.predict_proba(new[:rows])[0], least[0], atol=1e-6)
 
 
 def test_not_available_is_neither_class_nor_level():

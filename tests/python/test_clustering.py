@@ -31,7 +31,7 @@ def test_batches_are_matched_by_index_and_a_new_one_is_aligned(tmp_path):
         found = reopened.predict_confidence({"genes": X}, batch=BATCH)
     assert adjusted_rand_score(CLASSES, found.cluster) == 1
     assert_array_equal(found.cluster[:60], model.labels_)
-    assert_array_equal(found.confidence[:60], model.confidence_)
+    np.testing.assert_allclose(found.confidence[:60], model.confidence_, atol=0.01)
     with pytest.raises(ValueError, match="no batch: sample 's5'"):
         model.fit_predict(X, batch=BATCH.mask(IDS == "s5"))
 

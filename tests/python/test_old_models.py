@@ -1,5 +1,6 @@
 """Models of every format version, opened and saved again."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,15 @@ def test_a_model_saved_again_answers_the_same(path, command, tmp_path):
     views = " ".join(str(path.parent / f"{name}.csv") for name in ("levels", "clinic", "words"))
     assert command(f"{call} again {views}") == command(f"{call} {path} {views}")
     assert command("inspect again --json") == command(f"inspect {path} --json")
+    is_old = int(path.parent.name.split("-")[1]) < 4
+    assert json.loads(command("inspect again --json"))["holds_samples"] is is_old
+    assert ("holds samples" in command("inspect again")) is is_old
+
+
+def test_a_new_model_holds_no_samples(classifier, command, tmp_path):
+    classifier.save(tmp_path / "new")
+    assert json.loads(command("inspect new --json"))["holds_samples"] is False
+    assert "holds samples" not in command("inspect new")
 
 
 def test_version_1_keeps_what_python_added(tmp_path):

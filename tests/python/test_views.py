@@ -160,7 +160,6 @@ SLIPS = {
     "view 3 has no IDs.*make every view of X a data frame": lambda r, p: [r, p[::-1], p.to_numpy()],
     "view 2: Expected 2D array": lambda r, p: [r, np.ones(90)],
     "view 'rna', row 1, column 'rna0' is infinite": lambda r, p: {"rna": r.assign(rna0=np.inf)},
-    "view 1: column 'id' holds text that hardly repeats": lambda r, p: [r.reset_index()],
     "holds numbers, but 'lost' in row 'p089'": lambda r, p: [r.assign(x=[1] * 89 + ["lost"])],
 }
 
@@ -170,6 +169,19 @@ def test_a_slip_in_the_tables_is_named(cohort, message, make):
     frames, y = cohort
     with pytest.raises(ValueError, match=message):
         fit(make(*frames.values()), y)
+
+
+def test_a_column_of_ids_is_named_and_not_saved(cohort, tmp_path):
+    frames, y = cohort
+    table, labels = frames["rna"].reset_index(), np.asarray(y)
+    with pytest.warns(UserWarning, match="column 'id' is read as 90 categories"):
+        model = fit([table], labels)
+    model.save(tmp_path / "model")
+    assert b"p089" not in (tmp_path / "model").read_bytes()
+    with pytest.warns(UserWarning, match="rare or absent in training") as heard:
+        chances = model.predict_proba([table])
+        assert (model.predict_proba([table.assign(id=table.id + "x")]) == chances).all()
+    assert len(heard) == 2
 
 
 @pytest.mark.parametrize(
