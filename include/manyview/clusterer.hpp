@@ -36,8 +36,8 @@ class Clusterer : public Model {
   /// Refuses any other kind of model.
   explicit Clusterer(const Model& model);
 
-  /// The answer for the training rows is written to `assignment` when that is given, which saves
-  /// working it out again.
+  /// The answer for the training rows is written to `assignment` when that is given. The model
+  /// keeps no row, so `assign` may put one at a border, or of a tiny cluster, elsewhere.
   [[nodiscard]] static Clusterer train(const Cohort& cohort, const ClustererOptions& options = {},
                                        const Run& run = {}, Assignment* assignment = nullptr);
   [[nodiscard]] static Clusterer train(const Views& views, const ClustererOptions& options = {},

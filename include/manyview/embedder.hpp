@@ -41,7 +41,7 @@ class Embedder : public Model {
 
   /// One for each of `views`.
   [[nodiscard]] const std::vector<EmbeddedView>& summary() const;
-  /// The batches that it was trained with.
+  /// The batches that it was trained with. One of fewer than five samples has an empty name.
   [[nodiscard]] const std::vector<std::string>& batches() const;
   /// The options in effect, with the preset's values filled in.
   [[nodiscard]] const EmbedderOptions& options() const;

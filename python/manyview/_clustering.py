@@ -99,7 +99,8 @@ class BottleneckClustering(ClusterMixin, BottleneckTransformer):
     def predict(self, X: Any, *, batch: Any = None) -> NDArray[np.int32]:
         """The cluster of each sample, from any subset of the views. No view at all gives -1.
 
-        `batch` is as for `transform`.
+        A training sample is treated as new, so one at a border, or of a cluster of fewer than
+        five, may get another cluster than in `labels_`. `batch` is as for `transform`.
         """
         return self.predict_confidence(X, batch=batch)["cluster"].to_numpy(copy=True)
 

@@ -52,7 +52,7 @@ class BottleneckEmbedder(BottleneckTransformer):
         For each view, its `weight`, the `shared_variance` that the other views account for, and
         the `own_variance` that its own code adds.
     batches_ : list of str
-        The batches that `fit` was given.
+        The batches that `fit` was given. One of fewer than five samples has an empty name.
     loss_curves_ : dict of ndarray
         The mean loss of each epoch, for each stage.
 
