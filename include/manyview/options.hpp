@@ -34,7 +34,7 @@ struct TrainOptions {
   std::optional<double> kl_weight{};          ///< For classes.
   ClassWeight class_weight{};                 ///< For classes.
   std::optional<std::size_t> panel{};  ///< Keeps only this many columns, of all views together.
-  /// The kinds of expert to try: any of "network", "kernel", "linear" and "trees".
+  /// The kinds of expert to try: "linear", "network", "kernel", "discriminant" or "trees".
   std::vector<std::string> experts{};
 };
 

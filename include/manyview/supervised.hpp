@@ -37,6 +37,7 @@ struct Recipe {
   bool embeds = false;      ///< Whether an embedding of all rows serves as one more view.
   /// The share of the labelled rows that are held out before the weaker of rival experts drop out.
   double race_share = 1;
+  std::size_t folds = 4;  ///< How many of the four folds the experts are trained and tested on.
 };
 
 struct TrainingSummary {

@@ -48,7 +48,7 @@ class EvidentialClassifier(ClassifierMixin, SupervisedEstimator):
     panel : int, optional
         Choose this many columns, of all views together, and use no others.
     experts : str or sequence of str, optional
-        Try only these of "network", "kernel", "linear" and "trees", whatever the size of the data.
+        Try only these of "linear", "network", "kernel", "discriminant" (for classes) and "trees".
     random_state : int, RandomState or None
         The same integer gives the same model with any number of threads.
     n_jobs : int, optional

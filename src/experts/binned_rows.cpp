@@ -7,15 +7,18 @@
 #include <numeric>
 
 #include "kernels/sort.hpp"
+#include "linalg/microaggregation.hpp"
 
 namespace manyview::experts {
 namespace {
 
 // Halfway between neighbouring values. Bins are equally full, but a heavy value takes only one.
 std::vector<float> edges_of(std::span<const float> sorted) {
+  const std::size_t most =
+      std::clamp<std::size_t>(sorted.size() / linalg::least_averaged, 1, BinnedRows::most_edges);
   std::vector<float> edges;
-  for (auto at = sorted.begin(); at != sorted.end() && edges.size() < BinnedRows::most_edges;) {
-    const auto bins_left = static_cast<std::ptrdiff_t>(BinnedRows::most_edges + 1 - edges.size());
+  for (auto at = sorted.begin(); at != sorted.end() && edges.size() < most;) {
+    const auto bins_left = static_cast<std::ptrdiff_t>(most + 1 - edges.size());
     const auto last = at + (sorted.end() - at - 1) / bins_left;
     const auto run = std::find(at, last, *last);
     at = std::find_if(last, sorted.end(), [&](float x) { return x > *last; });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -26,7 +27,9 @@ class BinnedRows {
   /// The cell of the values that lie above this many of the input's edges. Few edges lie far apart,
   /// so that a histogram loses none of them.
   [[nodiscard]] std::size_t cell(std::size_t input, std::size_t edges_below) const {
-    return kernels::first_cell + edges_below * (4 * edges_[input].size() <= most_edges ? 4 : 1);
+    return kernels::first_cell +
+           edges_below * std::min(most_edges / std::max<std::size_t>(edges_[input].size(), 1),
+                                  kernels::cells_in_bin);
   }
 
   static constexpr std::size_t most_edges = kernels::last_cell - kernels::first_cell;

@@ -12,6 +12,9 @@ namespace manyview::experts {
 namespace {
 
 constexpr std::size_t directions = 3;
+// Boosting stops when a stretch of rounds takes less than this share off the watched loss.
+constexpr std::size_t stretch = 50;
+constexpr double least_progress = 0.003;
 constexpr float longest_step = 4;  // a rare class has little curvature, and would overshoot
 
 class Booster {
@@ -73,6 +76,17 @@ class Booster {
     }
   }
 
+  [[nodiscard]] double watched_loss() const {
+    std::vector<float> unused(scores_.cols());
+    double sum = 0;
+    for (std::size_t i = 0; i < scores_.rows(); ++i) {
+      const std::size_t row = sample_.rows[i];
+      if (sample_.weights[i] == 0)
+        sum += target_.weight(row) * target_.pool_loss(row, scores_.row(i), unused);
+    }
+    return sum;
+  }
+
  private:
   // Each output joins one direction, with a random sign. Up to three outputs lose nothing.
   Buffer projection() {
@@ -102,9 +116,15 @@ Trees boost(const BinnedRows& data, const WeightedRows& sample, const Target& ta
   TreeGrower grower(data, settings.leaves, settings.ridge, random.fork(1));
   std::vector<Trees::Node> roots;
   std::vector<Trees::Split> splits;
-  Buffer leaves(settings.rounds * settings.leaves, target.link().outputs());
+  Buffer leaves(settings.most_rounds * settings.leaves, target.link().outputs());
   Trees::Node leaf_count = 0;
-  for (std::size_t round = 0; round < settings.rounds; ++round) {
+  double last_loss = INFINITY;
+  for (std::size_t round = 0; round < settings.most_rounds; ++round) {
+    if (round % stretch == 0) {
+      const double loss = booster.watched_loss();
+      if (round >= settings.rounds && !(loss < last_loss - least_progress * std::abs(loss))) break;
+      last_loss = loss;
+    }
     const TreeGrower::Tree tree = grower.grow(booster.next_sums());
     const auto first_split = static_cast<Trees::Node>(splits.size());
     const auto placed = [&](Trees::Node node) {
@@ -119,7 +139,8 @@ Trees boost(const BinnedRows& data, const WeightedRows& sample, const Target& ta
     const std::size_t added = tree.leaf_starts.size() - 1;
     booster.step(tree, settings, leaves.all().row_slice(leaf_count, added));
     leaf_count += static_cast<Trees::Node>(added);
-    share.monitor.advance(share.work / static_cast<double>(settings.rounds));
+    share.monitor.advance(
+        round < settings.rounds ? share.work / static_cast<double>(settings.rounds) : 0);
   }
   return {std::move(roots), std::move(splits), linalg::copy_rows(leaves, row_range(0, leaf_count))};
 }

@@ -1,14 +1,14 @@
 // Linear discriminant analysis with shrinkage (Friedman, "Regularized discriminant analysis",
-// 1989). It assumes the most of all experts, and so needs the fewest rows.
+// 1989). It assumes the most of all experts, and so needs the fewest rows for each class.
 
 #include <algorithm>
-#include <cmath>
 
 #include "experts/kind.hpp"
 #include "experts/linear.hpp"
 #include "kernels/elementwise.hpp"
 #include "kernels/matmul.hpp"
 #include "linalg/cholesky.hpp"
+#include "linalg/points.hpp"
 
 namespace manyview::experts {
 namespace {
@@ -17,21 +17,6 @@ using features::Scale;
 
 constexpr std::size_t most_discriminant_rows = 3000;
 constexpr std::size_t most_discriminant_columns = 4096;  // of all its views
-
-// For each input, the gain that gives its view a total variance of 1.
-std::vector<float> evening_gains(const features::Features& features, ConstBlock rows) {
-  std::vector<float> gains;
-  for (const auto& part : features.parts) {
-    double squares = 0;
-    for (std::size_t i = 0; i < rows.rows; ++i) {
-      const std::span<const float> own = rows.row(i).subspan(gains.size(), part.scaler.outputs());
-      squares += kernels::dot(own, own);
-    }
-    const double gain = squares > 0 ? std::sqrt(static_cast<double>(rows.rows) / squares) : 0;
-    gains.insert(gains.end(), part.scaler.outputs(), static_cast<float>(gain));
-  }
-  return gains;
-}
 
 // Returns the class means, a column for each, and leaves each row's deviation from its own.
 Buffer remove_class_means(const Problem& problem, const WeightedRows& sample, Block rows) {
@@ -53,33 +38,29 @@ Buffer remove_class_means(const Problem& problem, const WeightedRows& sample, Bl
 
 // (I + WᵀW / λ)⁻¹ M, with λ the shrinkage times the mean of WᵀW's eigenvalues that are not 0. With
 // fewer rows than columns, Woodbury's identity makes it M − Wᵀ (W Wᵀ + λ I)⁻¹ W M.
-Buffer whiten(ConstBlock w, const Buffer& means, float shrinkage) {
+std::vector<Buffer> whiten(ConstBlock w, const Buffer& means, std::span<const Plan> plans) {
   const bool by_rows = w.rows < w.cols;
   Buffer turned(by_rows ? w.cols : 0, w.rows);
   if (by_rows) kernels::transpose(w, turned);
-  const ConstBlock tall = by_rows ? turned : w;
-  Buffer gram(tall.cols, tall.cols);
-  kernels::multiply_transposed(tall, tall, gram);
-  float lambda = 1e-6F;
-  for (std::size_t j = 0; j < gram.rows(); ++j)
-    lambda += shrinkage * gram[j][j] / static_cast<float>(gram.rows());
-  for (std::size_t j = 0; j < gram.rows(); ++j) gram[j][j] += lambda;
-
-  Buffer solved = by_rows ? Buffer(w.rows, means.cols()) : means;
-  if (by_rows) kernels::multiply(w, means, solved);
-  if (!linalg::solve_positive_definite(gram, solved)) return means;
-  Buffer weights(means.rows(), means.cols());
-  if (by_rows) kernels::multiply(turned, solved, weights);
-  for (std::size_t j = 0; j < weights.rows(); ++j) {
-    for (std::size_t k = 0; k < weights.cols(); ++k) {
-      weights[j][k] = by_rows ? means[j][k] - weights[j][k] : lambda * solved[j][k];
+  const Buffer gram = linalg::gram(by_rows ? turned : w);
+  float trace = 0;
+  for (std::size_t j = 0; j < gram.rows(); ++j) trace += gram[j][j];
+  std::vector<Buffer> all;
+  for (const Plan& plan : plans) {
+    const float lambda = 1e-6F + plan.penalty * trace / static_cast<float>(gram.rows());
+    Buffer solved = by_rows ? linalg::product(w, means) : means;
+    linalg::factor_with_ridge(gram, lambda).solve(solved);
+    Buffer& weights = all.emplace_back(by_rows ? linalg::product(turned, solved) : solved);
+    for (std::size_t j = 0; j < weights.rows(); ++j) {
+      for (std::size_t k = 0; k < weights.cols(); ++k)
+        weights[j][k] = by_rows ? means[j][k] - weights[j][k] : lambda * weights[j][k];
     }
   }
-  return weights;
+  return all;
 }
 
 class Discriminants final : public Kind {
-  [[nodiscard]] std::string_view name() const override { return Linear::name; }
+  [[nodiscard]] std::string_view name() const override { return "discriminant"; }
   [[nodiscard]] bool refits(const Problem& /*problem*/) const override { return true; }
 
   [[nodiscard]] std::vector<Plan> rivals(const std::string& title, const Rows& tables) const {
@@ -100,43 +81,44 @@ class Discriminants final : public Kind {
                                                std::span<const std::size_t> views) const override {
     Rows dense(views.begin(), views.end());
     std::erase_if(dense, [&](std::size_t v) { return problem.data.mostly_zeros[v]; });
-    return dense.empty() ? std::vector<Plan>() : rivals("joined linear", dense);
+    return dense.empty() ? std::vector<Plan>() : rivals("joined discriminant", dense);
   }
 
   [[nodiscard]] double cost(const Problem& /*problem*/, const Plan& /*plan*/) const override {
     return 10;
   }
 
-  [[nodiscard]] Fitted fit(const Problem& problem, const Plan& plan, const Rows& rows,
-                           Random random, nn::Share share) const override {
+  [[nodiscard]] std::vector<Fitted> fit(const Problem& problem, std::span<const Plan> plans,
+                                        const Rows& rows, Random random,
+                                        nn::Share share) const override {
+    const std::size_t views = plans[0].tables.size();
     const WeightedRows sample = problem.sample(rows, most_discriminant_rows, random);
-    Member member{fit_features(problem, plan, rows, most_discriminant_columns / plan.tables.size()),
+    Member member{fit_features(problem, plans[0], rows,
+                               std::max<std::size_t>(most_discriminant_columns / views, 1)),
                   {}};
-    features::Batch input;
-    member.read({problem.data.tables, sample.rows}, input);
-    const Block deviations = input.dense.top(input.rows);
-    const std::vector<float> gains = evening_gains(member.features, deviations);
-    for (std::size_t i = 0; i < input.rows; ++i) {
-      std::ranges::transform(deviations.row(i), gains, deviations[i], std::multiplies());
-    }
+    std::vector<float> gains;
+    Buffer inputs = even_inputs(problem.data.tables, member, sample.rows, gains);
+    const Block deviations = inputs.all().col_slice(0, gains.size());
     const Buffer means = remove_class_means(problem, sample, deviations);
-    Buffer weights = whiten(deviations, means, plan.penalty);
-
-    // The log-likelihood of class k is x · wₖ − ½ meanₖ · wₖ, up to a factor that calibration
-    // finds.
-    Buffer biases(plan.tables.size(), means.cols());
-    for (std::size_t p = 0, j = 0; p < biases.rows(); ++p) {
-      for (const std::size_t end = j + member.features.parts[p].scaler.outputs(); j < end; ++j) {
-        for (std::size_t k = 0; k < means.cols(); ++k) {
-          biases[p][k] -= means[j][k] * weights[j][k] / 2;
-          weights[j][k] *= gains[j];
+    std::vector<Fitted> fits;
+    for (Buffer& weights : whiten(deviations, means, plans)) {
+      // The log-likelihood of class k is x · wₖ − ½ meanₖ · wₖ, up to a factor that calibration
+      // finds.
+      Buffer biases(views, means.cols());
+      for (std::size_t p = 0, j = 0; p < views; ++p) {
+        for (const std::size_t end = j + member.features.parts[p].scaler.outputs(); j < end; ++j) {
+          for (std::size_t k = 0; k < means.cols(); ++k) {
+            biases[p][k] -= means[j][k] * weights[j][k] / 2;
+            weights[j][k] *= gains[j];
+          }
         }
       }
+      member.estimator =
+          std::make_shared<Linear>(member.features, std::move(weights), std::move(biases));
+      fits.push_back({member});
+      share.monitor.advance(share.work);
     }
-    member.estimator =
-        std::make_shared<Linear>(member.features, std::move(weights), std::move(biases));
-    share.monitor.advance(share.work);
-    return {std::move(member)};
+    return fits;
   }
 
   [[nodiscard]] std::shared_ptr<const Estimator> load(const store::Reader& in,

@@ -7,12 +7,8 @@
 namespace manyview::experts {
 namespace {
 
-constexpr std::size_t most_landmarks = 4096;       // the time of a fit grows with their cube
+constexpr std::size_t most_kernel_rows = 5120;     // the time of a fit grows with their cube
 constexpr std::size_t most_kernel_columns = 2048;  // of all its views
-
-// Pairs of a penalty and a nonlinearity, from the closest fit to nearly a linear one.
-constexpr std::array<std::pair<float, float>, 3> smoothings = {
-    {{0.3F, 0.5F}, {0.03F, 0.05F}, {0.3F, 0.05F}}};
 
 class Kernels final : public Kind {
   [[nodiscard]] std::string_view name() const override { return KernelRidge::name; }
@@ -21,15 +17,11 @@ class Kernels final : public Kind {
   // A noisy outcome may need any amount of smoothing, and may lie in few columns or in all.
   [[nodiscard]] std::vector<Plan> rivals(const Problem& problem, const std::string& title,
                                          const Rows& tables) const {
-    if (!problem.tries_alone(name()))
-      return {
-          {this, title, tables, features::Scale::ranks, problem.is_ordered() ? 0.5F : 0.03F, 0.5F}};
     std::vector<Plan> plans;
     for (const bool by_relevance : {true, false}) {
-      for (const auto& [penalty, nonlinearity] : smoothings) {
-        plans.push_back(
-            {this, title, tables, features::Scale::ranks, penalty, nonlinearity, by_relevance});
-      }
+      for (const float penalty : {1.0F, 0.1F, 0.01F, 0.001F})
+        plans.push_back({this, title, tables, features::Scale::ranks, penalty, by_relevance});
+      if (!problem.tries_alone(name())) break;
     }
     return plans;
   }
@@ -49,14 +41,16 @@ class Kernels final : public Kind {
   }
 
   [[nodiscard]] double cost(const Problem& problem, const Plan& /*plan*/) const override {
-    return static_cast<double>(std::min(problem.labelled.size(), most_landmarks)) / 25;
+    return static_cast<double>(std::min(problem.labelled.size(), most_kernel_rows)) / 200;
   }
 
-  [[nodiscard]] Fitted fit(const Problem& problem, const Plan& plan, const Rows& rows,
-                           Random random, nn::Share share) const override {
-    const WeightedRows sample = problem.sample(rows, most_landmarks, random);
+  [[nodiscard]] std::vector<Fitted> fit(const Problem& problem, std::span<const Plan> plans,
+                                        const Rows& rows, Random random,
+                                        nn::Share share) const override {
+    const Plan& plan = plans.front();
+    const WeightedRows sample = problem.sample(rows, most_kernel_rows, random);
     const auto size = static_cast<double>(sample.rows.size());
-    require_memory(4 * size * size, "the kernel of these rows");
+    require_memory(2 * size * size, "the kernel of these rows");
     Member member{fit_features(problem, plan, rows,
                                std::max<std::size_t>((problem.tries_alone(name()) ? 4 : 1) *
                                                          most_kernel_columns / plan.tables.size(),
@@ -64,10 +58,16 @@ class Kernels final : public Kind {
                   {}};
     features::Batch input;
     member.read({problem.data.tables, sample.rows}, input);
-    member.estimator = std::make_shared<KernelRidge>(KernelRidge::fit(
-        member.features, input, sample, *problem.target, plan.penalty, plan.nonlinearity));
-    share.monitor.advance(share.work);
-    return {std::move(member)};
+    std::vector<float> penalties(plans.size());
+    std::ranges::transform(plans, penalties.begin(), &Plan::penalty);
+    std::vector<Fitted> fits;
+    for (KernelRidge& ridge :
+         KernelRidge::fit(member.features, input.block(), sample, *problem.target, penalties)) {
+      member.estimator = std::make_shared<KernelRidge>(std::move(ridge));
+      fits.push_back({member});
+      share.monitor.advance(share.work);
+    }
+    return fits;
   }
 
   [[nodiscard]] std::shared_ptr<const Estimator> load(const store::Reader& in,

@@ -70,7 +70,7 @@ class KernelRidge::KernelPath final : public Path {
     Buffer dots(1, landmarks);
     for (std::size_t p = 0; p < ridge_.parts_.size(); ++p) {
       const Part& part = ridge_.parts_[p];
-      ridge_.dot_products(part, input_.block().row_slice(i, 1), 0, dots);
+      ridge_.dot_products(part, input_.block().row_slice(i, 1), dots);
       const std::span<const float> x(input_.dense[i] + part.first, part.width);
       const bool blank = kernels::dot(x, x) == 0;
       const float norm = ridge_.squared_norm(part, input_.dense[i]);

@@ -1,10 +1,12 @@
 #include "experts/kernel_ridge.hpp"
 
 #include <algorithm>
+#include <map>
 
+#include "experts/penalised.hpp"
 #include "kernels/bfloat.hpp"
 #include "kernels/elementwise.hpp"
-#include "linalg/cholesky.hpp"
+#include "linalg/microaggregation.hpp"
 #include "linalg/points.hpp"
 
 namespace manyview::experts {
@@ -33,18 +35,16 @@ void KernelRidge::measure_landmarks() {
   }
 }
 
-void KernelRidge::dot_products(const Part& part, ConstBlock rows, std::size_t first,
-                               Block out) const {
+void KernelRidge::dot_products(const Part& part, ConstBlock rows, Block out) const {
   const ConstBlock own{rows.data + part.first, rows.rows, part.width, rows.stride};
   if (rows.rows == 1 && part.paired.rows() > 0) {
-    kernels::multiply_paired(own, part.paired.all().col_slice(first, out.cols), out);
+    kernels::multiply_paired(own, part.paired, out);
   } else {
-    kernels::multiply(
-        own, landmarks_.all().row_slice(part.first, part.width).col_slice(first, out.cols), out);
+    kernels::multiply(own, landmarks_.all().row_slice(part.first, part.width), out);
   }
 }
 
-void KernelRidge::kernel(ConstBlock rows, std::size_t first, Block out) const {
+void KernelRidge::kernel(ConstBlock rows, Block out) const {
   thread_local Buffer own_space, joined_space;
   const Block own = own_space.scratch(rows.rows, out.cols);
   const Block joined = joined_space.scratch(rows.rows, out.cols);
@@ -54,9 +54,9 @@ void KernelRidge::kernel(ConstBlock rows, std::size_t first, Block out) const {
     std::ranges::fill(joined.row(i), 0.0F);
   }
   for (std::size_t p = 0; p < parts_.size(); ++p) {
-    dot_products(parts_[p], rows, first, own);
+    dot_products(parts_[p], rows, own);
     for (std::size_t i = 0; i < rows.rows; ++i) {
-      kernels::add_gaussians({own.row(i), norms_[p] + first, squared_norm(parts_[p], rows[i])},
+      kernels::add_gaussians({own.row(i), norms_[p], squared_norm(parts_[p], rows[i])},
                              parts_[p].gain, share, out[i], joined[i]);
     }
   }
@@ -64,13 +64,46 @@ void KernelRidge::kernel(ConstBlock rows, std::size_t first, Block out) const {
   for (std::size_t i = 0; i < rows.rows; ++i) kernels::add_scaled(out.row(i), 0.5F, joined.row(i));
 }
 
-KernelRidge KernelRidge::fit(const features::Features& features, const features::Batch& input,
-                             const WeightedRows& sample, const Target& target, float penalty,
-                             float nonlinearity) {
-  constexpr std::size_t band = 48;
-  const std::size_t size = input.rows;
-  Buffer rows = linalg::copy_rows(input.block(), row_range(0, size));
-  kernels::round_to_bfloat(rows);
+// Rows are averaged with those that have the same views and a like outcome, as far as there are
+// enough of those. A view that too few of a group have stays blank.
+Buffer KernelRidge::choose_landmarks(ConstBlock rows, std::span<const int> strata) const {
+  const auto has = [&](std::size_t i, const Part& part) {
+    return std::ranges::any_of(rows.row(i).subspan(part.first, part.width),
+                               [](float x) { return x != 0; });
+  };
+  std::vector<Rows> groups;
+  Rows left = row_range(0, rows.rows);
+  for (const std::size_t keys : {parts_.size() + 1, parts_.size(), std::size_t{0}}) {
+    std::map<std::vector<int>, Rows> alike;
+    for (const std::size_t i : std::exchange(left, {})) {
+      std::vector<int> key(keys, strata[i]);
+      for (std::size_t p = 0; p < std::min(keys, parts_.size()); ++p)
+        key[p] = has(i, parts_[p]) ? 1 : 0;
+      alike[key].push_back(i);
+    }
+    for (const auto& [key, own] : alike) {
+      if (own.size() < linalg::least_averaged) left.insert(left.end(), own.begin(), own.end());
+      std::ranges::move(linalg::near_groups(rows, own), std::back_inserter(groups));
+    }
+  }
+  if (groups.empty()) groups.emplace_back();
+  Buffer means = linalg::group_means(rows, groups);
+  for (std::size_t g = 0; g < groups.size(); ++g) {
+    for (const Part& part : parts_) {
+      if (std::cmp_less(std::ranges::count_if(groups[g], [&](auto i) { return has(i, part); }),
+                        linalg::least_averaged))
+        std::fill_n(means[g] + part.first, part.width, 0.0F);
+    }
+  }
+  kernels::round_to_bfloat(means);
+  return means;
+}
+
+// With K the landmarks' own kernel and K = Uᵀ U, the inputs k(x) U⁻¹ make it a linear model.
+std::vector<KernelRidge> KernelRidge::fit(const features::Features& features, ConstBlock rows,
+                                          const WeightedRows& sample, const Target& target,
+                                          std::span<const float> penalties) {
+  const std::size_t size = rows.rows;
   KernelRidge ridge(features);
   for (Part& part : ridge.parts_) {
     double total = 0;
@@ -81,38 +114,41 @@ KernelRidge KernelRidge::fit(const features::Features& features, const features:
       seen += norm > 0 ? 1 : 0;
     }
     part.usual_norm = static_cast<float>(total / seen);
-    part.gain = nonlinearity / (part.usual_norm + 1e-12F);
+    part.gain = 0.5F / (part.usual_norm + 1e-12F);
   }
-  ridge.landmarks_ = Buffer(input.cols, size);
-  kernels::transpose(rows, ridge.landmarks_);
+  const Buffer means =
+      ridge.choose_landmarks(rows, items_at<int>(target.strata().codes, sample.rows));
+  ridge.landmarks_ = Buffer(rows.cols, means.rows());
+  kernels::transpose(means, ridge.landmarks_);
   ridge.measure_landmarks();
-
-  const Buffer neutral(size, target.link().outputs());
-  Buffer gram(size, size), curvature = neutral;
-  // Rounding can leave a nearly singular matrix without a factor, which more ridge mends.
-  for (bool solved = false; !solved; penalty *= 10) {
-    for (std::size_t first = 0; first < size; first += band) {
-      const std::size_t count = std::min(band, size - first);
-      ridge.kernel(rows.all().row_slice(first, count), first,
-                   gram.all().row_slice(first, count).col_slice(first, size - first));
+  const auto kernel_of = [&](ConstBlock points) {
+    constexpr std::size_t band = 48;
+    Buffer out(points.rows, means.rows());
+    for (std::size_t first = 0; first < points.rows; first += band) {
+      const std::size_t count = std::min(band, points.rows - first);
+      ridge.kernel(points.row_slice(first, count), out.all().row_slice(first, count));
     }
-    ridge.coefficients_ = neutral;
-    target.derivatives(sample.rows, neutral, ridge.coefficients_, curvature);
-    for (std::size_t i = 0; i < size; ++i) {
-      // One output takes Newton's step. Several share one matrix, and so follow the gradient.
-      const float own = curvature.cols() == 1 ? std::max(curvature[i][0], 1e-3F) : 1;
-      gram[i][i] += penalty / std::max(own * sample.weights[i], 1e-12F);
-      for (float& residual : ridge.coefficients_.row(i)) residual /= -own;
-    }
-    solved = linalg::solve_positive_definite(gram, ridge.coefficients_);
+    return out;
+  };
+  const linalg::Cholesky factor = linalg::factor_with_ridge(kernel_of(means), 1e-4F);
+  Buffer inputs = kernel_of(rows), turned(means.rows(), size);
+  kernels::transpose(inputs, turned);
+  factor.forward(turned);
+  kernels::transpose(turned, inputs);
+  const PenalisedRegression regression(std::move(inputs), sample, target);
+  std::vector<KernelRidge> ridges;
+  for (const float penalty : penalties) {
+    ridge.coefficients_ = regression.fit(penalty);
+    factor.backward(ridge.coefficients_);
+    ridges.push_back(ridge);
   }
-  return ridge;
+  return ridges;
 }
 
 ConstBlock KernelRidge::predict(const features::Batch& input, Workspace& workspace) const {
   const Block similarities = workspace[0].scratch(input.rows, landmarks_.cols());
   const Block out = workspace[1].scratch(input.rows, coefficients_.cols());
-  kernel(input.block(), 0, similarities);
+  kernel(input.block(), similarities);
   kernels::multiply(similarities, coefficients_, out);
   return out;
 }

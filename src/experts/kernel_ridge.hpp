@@ -9,7 +9,7 @@
 namespace manyview::experts {
 
 /// Kernel ridge regression on one or more dense views. With dᵥ the squared distance in view v,
-/// scaled so that the view has the total variance `nonlinearity`, the kernel is
+/// scaled so that the view has a total variance of ½, the kernel is
 ///
 ///     k = ½ meanᵥ exp(−dᵥ) + ½ exp(−meanᵥ dᵥ)
 ///
@@ -18,11 +18,12 @@ class KernelRidge final : public Estimator {
  public:
   static constexpr std::string_view name = "kernel";
 
-  /// Fits the target's residuals, such as one-hot labels less the prior. `input` has `sample`'s
-  /// rows.
-  [[nodiscard]] static KernelRidge fit(const features::Features& features,
-                                       const features::Batch& input, const WeightedRows& sample,
-                                       const Target& target, float penalty, float nonlinearity);
+  /// One for each penalty. It learns from all of `rows`, which are the sample's, but keeps only
+  /// means of them as its landmarks (Nyström's method).
+  [[nodiscard]] static std::vector<KernelRidge> fit(const features::Features& features,
+                                                    ConstBlock rows, const WeightedRows& sample,
+                                                    const Target& target,
+                                                    std::span<const float> penalties);
   [[nodiscard]] static KernelRidge load(const store::Reader& in, const features::Features& inputs,
                                         std::size_t outputs);
 
@@ -44,15 +45,16 @@ class KernelRidge final : public Estimator {
   };
 
   explicit KernelRidge(const features::Features& features);
+  [[nodiscard]] Buffer choose_landmarks(ConstBlock rows, std::span<const int> strata) const;
   void measure_landmarks();
   [[nodiscard]] float squared_norm(const Part& part, const float* row) const;
 
-  /// xᵥ · landmarkᵥ for each row x and each landmark from `first` on, which starts a cache line.
-  void dot_products(const Part& part, ConstBlock rows, std::size_t first, Block out) const;
-  void kernel(ConstBlock rows, std::size_t first, Block out) const;
+  /// xᵥ · landmarkᵥ for each row x and each landmark.
+  void dot_products(const Part& part, ConstBlock rows, Block out) const;
+  void kernel(ConstBlock rows, Block out) const;
 
   std::vector<Part> parts_;
-  Buffer landmarks_;     // the training rows, one a column, rounded to bfloat16
+  Buffer landmarks_;     // one a column, rounded to bfloat16
   Buffer norms_;         // of the landmarks, squared: a row for each part
   Buffer coefficients_;  // a row for each landmark
 };

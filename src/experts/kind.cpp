@@ -6,15 +6,20 @@
 
 namespace manyview::experts {
 
+const Kind& linear_kind();
 const Kind& network_kind();
 const Kind& kernel_kind();
-const Kind& tree_kind();
 const Kind& discriminant_kind();
+const Kind& tree_kind();
 
 std::span<const Kind* const> kinds() {
-  static const std::array all = {&network_kind(), &kernel_kind(), &discriminant_kind(),
-                                 &tree_kind()};
+  static const std::array all = {&linear_kind(), &network_kind(), &kernel_kind(),
+                                 &discriminant_kind(), &tree_kind()};
   return all;
+}
+
+const Kind& kind_named(std::string_view name) {
+  return **std::ranges::find(kinds(), name, &Kind::name);
 }
 
 features::Features fit_features(const Problem& problem, const Plan& plan, const Rows& rows,

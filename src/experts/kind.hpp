@@ -18,13 +18,20 @@ struct Plan {
   std::vector<std::size_t> tables;
   features::Scale scale = features::Scale::z_scores;
   float penalty = 0;         ///< For a kind that has one.
-  float nonlinearity = 0;    ///< The same.
   bool by_relevance = true;  ///< Whether columns are scaled by how much they tell.
+  std::size_t rounds = 0;    ///< Of boosting, once the folds have found how many serve.
+
+  [[nodiscard]] bool differs_only_in_penalty(Plan other) const {
+    other.penalty = penalty;
+    return other == *this;
+  }
+  bool operator==(const Plan&) const = default;
 };
 
 struct Fitted {
   Member member;
   std::vector<float> curve{};  ///< The loss of each epoch, if it has epochs.
+  std::size_t rounds = 0;      ///< Of boosting.
 };
 
 /// One way to learn, such as networks. A new one derives from this and `Estimator`, and joins the
@@ -47,15 +54,20 @@ class Kind {
   /// Whether one member that learns from all rows replaces those of the folds in the final model.
   [[nodiscard]] virtual bool refits(const Problem& problem) const { return problem.recipe.refits; }
 
+  /// Whether its answers move in steps. It then speaks for a view only if it is clearly the best.
+  [[nodiscard]] virtual bool is_rough() const { return false; }
+
   /// Whether it is cheap and finds interactions, and so can tell which views matter only together.
   [[nodiscard]] virtual bool screens_views() const { return false; }
 
   /// In proportion to the time that `fit` takes, for the progress bar.
   [[nodiscard]] virtual double cost(const Problem& problem, const Plan& plan) const = 0;
 
-  /// Learns from `rows` alone, scalers included, on the calling thread.
-  [[nodiscard]] virtual Fitted fit(const Problem& problem, const Plan& plan, const Rows& rows,
-                                   Random random, nn::Share share) const = 0;
+  /// Learns from `rows` alone, scalers included, on the calling thread. The `plans` differ only in
+  /// their penalty, and so can share most of the work. `share` is that of one.
+  [[nodiscard]] virtual std::vector<Fitted> fit(const Problem& problem, std::span<const Plan> plans,
+                                                const Rows& rows, Random random,
+                                                nn::Share share) const = 0;
 
   /// Refuses an estimator whose shape is not `inputs` by `outputs`.
   [[nodiscard]] virtual std::shared_ptr<const Estimator> load(const store::Reader& in,
@@ -64,6 +76,8 @@ class Kind {
 };
 
 [[nodiscard]] std::span<const Kind* const> kinds();
+/// One that exists.
+[[nodiscard]] const Kind& kind_named(std::string_view name);
 
 /// The plan's tables at the plan's scale, fitted on `rows`. Dense columns are scaled by their
 /// relevance, and each table keeps at most its `most_columns` most relevant.

@@ -1,6 +1,7 @@
 #include "experts/linear.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernels/elementwise.hpp"
 #include "kernels/matmul.hpp"
@@ -63,6 +64,32 @@ Linear Linear::load(const store::Reader& in, const features::Features& inputs,
   in.require(!inputs.is_sparse(), "input");
   return {inputs, in.tensor("weights", inputs.width(), outputs),
           in.tensor("biases", inputs.parts.size(), outputs)};
+}
+
+Buffer even_inputs(const dataset::CheckedTables& tables, const Member& member, const Rows& rows,
+                   std::vector<float>& gains) {
+  const auto& parts = member.features.parts;
+  const std::size_t cols = member.features.width();
+  Buffer inputs(rows.size(), cols + parts.size());
+  features::Batch batch;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    member.read({tables, {&rows[i], 1}}, batch);
+    std::ranges::copy(batch.block().row(0), inputs[i]);
+  }
+  for (std::size_t p = 0; p < parts.size(); ++p) {
+    const std::size_t first = gains.size(), width = parts[p].scaler.outputs();
+    double squares = 1e-12;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const std::span<const float> own = inputs.row(i).subspan(first, width);
+      squares += kernels::dot(own, own);
+      inputs[i][cols + p] = std::ranges::any_of(own, [](float x) { return x != 0; }) ? 1 : 0;
+    }
+    gains.resize(first + width,
+                 static_cast<float>(std::sqrt(static_cast<double>(rows.size()) / squares)));
+  }
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    std::ranges::transform(inputs.row(i), gains, inputs[i], std::multiplies());
+  return inputs;
 }
 
 }  // namespace manyview::experts

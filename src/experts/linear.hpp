@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experts/estimator.hpp"
+#include "experts/expert.hpp"
 #include "features/features.hpp"
 
 namespace manyview::experts {
@@ -30,5 +30,10 @@ class Linear final : public Estimator {
   Buffer weights_;
   Buffer biases_;
 };
+
+/// The member's inputs with each view scaled to a mean square of 1, by the `gains`. After them
+/// comes a column for each view's bias, which is 1 where the view is not blank.
+[[nodiscard]] Buffer even_inputs(const dataset::CheckedTables& tables, const Member& member,
+                                 const Rows& rows, std::vector<float>& gains);
 
 }  // namespace manyview::experts

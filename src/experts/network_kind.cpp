@@ -12,6 +12,8 @@ using features::Scale;
 // A wider view keeps its most telling columns, chosen inside each fold.
 constexpr std::size_t most_network_columns = 4096;
 constexpr std::size_t most_joined_columns = 8192;
+constexpr std::string_view joined_network = "joined network";
+constexpr float joined_dropout = 0.05F;  // of its units and of its views; it has many rows
 
 class Networks final : public Kind {
   [[nodiscard]] std::string_view name() const override { return NetworkEstimator::name; }
@@ -49,7 +51,8 @@ class Networks final : public Kind {
       columns += width;
     }
     if (tables.empty()) return {};
-    return {{this, "joined ranks", tables, Scale::ranks}};
+    // Columns that matter only together tell nothing alone, so none is scaled by what it tells.
+    return {{this, std::string(joined_network), tables, Scale::z_scores, 0, false}};
   }
 
   [[nodiscard]] double cost(const Problem& problem, const Plan& plan) const override {
@@ -62,22 +65,24 @@ class Networks final : public Kind {
     return inputs + 30 + 2 * static_cast<double>(problem.outputs());
   }
 
-  [[nodiscard]] Fitted fit(const Problem& problem, const Plan& plan, const Rows& rows,
-                           Random random, nn::Share share) const override {
+  [[nodiscard]] std::vector<Fitted> fit(const Problem& problem, std::span<const Plan> plans,
+                                        const Rows& rows, Random random,
+                                        nn::Share share) const override {
+    const Plan& plan = plans.front();
     features::Features features = fit_features(problem, plan, rows, most_network_columns);
     nn::Shape shape{.inputs = features.width(),
                     .hidden = problem.hidden,
                     .outputs = problem.outputs(),
                     .batch_norm = true,
-                    .dropout = 0.2F};
+                    .dropout = plan.name == joined_network ? joined_dropout : 0.2F};
     require_memory(nn::learner_bytes(shape, batch_capacity(problem), features.is_sparse()),
                    "training these networks");
-    const float blanking = plan.tables.size() > 1 && problem.uses("blanking") ? 0.15F : 0;
+    const float blanking = plan.tables.size() > 1 && problem.uses("blanking") ? joined_dropout : 0;
     ThreadPool alone(1);
     NetworkTrainer trainer(problem, shape, std::move(features), blanking, random, alone);
     std::vector<float> curve = nn::train(rows, problem.schedule, random, share,
                                          [&](const nn::Step& step) { return trainer.step(step); });
-    return {trainer.member(), std::move(curve)};
+    return {{trainer.member(), std::move(curve)}};
   }
 
   [[nodiscard]] std::shared_ptr<const Estimator> load(const store::Reader& in,

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/rows.hpp"
+#include "kernels/elementwise.hpp"
 
 namespace manyview::experts {
 namespace {
@@ -32,12 +33,11 @@ TreeGrower::TreeGrower(const BinnedRows& data, std::size_t most_leaves, float ri
       ridge_(ridge),
       random_(random),
       shuffled_inputs_(row_range(0, data.inputs())),
+      gains_(data.inputs()),
       rows_(data.rows()),
-      spare_rows_(data.rows()) {
-  // Few inputs are all offered to each tree, or it could not find two that matter only together.
-  for (std::size_t left = std::max(data.inputs() / 4, std::min(data.inputs(), line)); left > 0;) {
-    left -= groups_.emplace_back().size = std::min(left, line);
-  }
+      spare_rows_(data.rows()),
+      offered_(std::max(data.inputs() / 4, std::min(data.inputs(), line))) {
+  groups_.resize((offered_ + line - 1) / line);
   histograms_.resize(most_leaves * groups_.size());
 }
 
@@ -45,10 +45,22 @@ std::span<kernels::Histogram> TreeGrower::histograms(std::size_t leaf) {
   return std::span(histograms_).subspan(leaf * groups_.size(), groups_.size());
 }
 
+// An input's chance is in part by how much it has lately gained, so that two which matter only
+// together meet again once they have met. The least of Exp(1) / chance are a draw by those chances.
 void TreeGrower::choose_inputs() {
-  random_.shuffle(shuffled_inputs_);
+  const float even = kernels::sum(gains_) / static_cast<float>(gains_.size()) + 1e-20F;
+  std::vector<float> keys;
+  for (float& gain : gains_) {
+    keys.push_back(-std::log(1 - random_.uniform()) / (even + gain));
+    gain *= 0.95F;
+  }
+  std::ranges::sort(shuffled_inputs_, {},
+                    [&](std::size_t input) { return std::pair(keys[input], input); });
+  // Every fourth tree gets only four, so that such inputs come to stand at a root.
+  std::size_t left = ++grown_ % 4 == 0 ? std::min<std::size_t>(4, offered_) : offered_;
   for (std::size_t g = 0; g < groups_.size(); ++g) {
-    kernels::InputGroup& group = groups_[g];
+    kernels::InputGroup& group = groups_[g] = {.size = std::min(left, line)};
+    left -= group.size;
     group.cells.fill(data_.cells(0));
     for (std::size_t slot = 0; slot < group.size; ++slot) {
       const std::size_t input = shuffled_inputs_[g * line + slot];
@@ -115,6 +127,8 @@ TreeGrower::Cut TreeGrower::find_cut(const Leaf& leaf) const {
 void TreeGrower::split(std::size_t leaf, Tree& tree) {
   const Leaf parent = leaves_[leaf];
   const Cut cut = find_cut(parent);
+  gains_[parent.input] += parent.gain;
+  if (parent.parent_input != SIZE_MAX) gains_[parent.parent_input] += parent.gain;
   // Less 1, an unknown's cell wraps round to the top.
   const auto shift = static_cast<std::uint8_t>(cut.unknown_above);
   const auto is_below = [cells = data_.cells(parent.input), shift,
@@ -130,6 +144,7 @@ void TreeGrower::split(std::size_t leaf, Tree& tree) {
                    0, cut.unknown_above});
   Leaf smaller{parent.rows.first(below), counted_below, &node.below};
   Leaf larger{parent.rows.subspan(below), parent.counted - counted_below, &node.above};
+  smaller.parent_input = larger.parent_input = parent.input;
   if (smaller.counted > larger.counted) std::swap(smaller, larger);
   const std::size_t added = leaves_.size();
   leaves_[leaf] = larger;

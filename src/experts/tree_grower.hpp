@@ -38,6 +38,7 @@ class TreeGrower {
     Sums total{};
     std::size_t input = 0;  // the best to split by
     float gain = 0;         // of that
+    std::size_t parent_input = SIZE_MAX;
   };
 
   [[nodiscard]] std::span<kernels::Histogram> histograms(std::size_t leaf);
@@ -52,9 +53,12 @@ class TreeGrower {
   float ridge_;
   Random random_;
   std::vector<std::size_t> shuffled_inputs_;
+  std::vector<float> gains_;                 // of each input, in the last trees
   std::vector<kernels::InputGroup> groups_;  // the first of those, which this tree may use
   std::span<const Sums> sums_;
   std::vector<std::uint32_t> rows_, spare_rows_;
+  std::size_t offered_;  // inputs, to one tree
+  std::size_t grown_ = 0;
   std::vector<kernels::Histogram> histograms_;
   std::vector<Leaf> leaves_;
 };

@@ -32,6 +32,7 @@ class Trees final : public Estimator {
   Trees(std::vector<Node> roots, std::vector<Split> splits, Buffer leaves);
   [[nodiscard]] static Trees load(const store::Reader& in, std::size_t inputs, std::size_t outputs);
 
+  [[nodiscard]] std::size_t size() const { return roots_.size(); }
   [[nodiscard]] std::string_view kind() const override { return name; }
   [[nodiscard]] ConstBlock predict(const features::Batch& input,
                                    Workspace& workspace) const override;

@@ -128,6 +128,8 @@ class Race {
       candidates_[p].expert.is_view = false;
       candidates_[p].opinions = Buffer(held_out.rows.size(), problem.outputs());
       candidates_[p].trust.resize(held_out.rows.size());
+      if (p == 0 || !plans[p].differs_only_in_penalty(plans[p - 1])) paths_.emplace_back();
+      paths_.back().push_back(p);
     }
   }
 
@@ -137,10 +139,13 @@ class Race {
 
   // Trains the unbeaten on the folds from `first` to before `end`.
   void train(std::size_t first, std::size_t end, ThreadPool& workers, Monitor& monitor) {
-    workers.run(candidates_.size() * (end - first), [&](std::size_t task, std::size_t) {
-      const std::size_t p = task / (end - first);
-      if (candidates_[p].is_beaten) return monitor.advance(cost(p));
-      train_one(p, first + task % (end - first), monitor);
+    workers.run(paths_.size() * (end - first), [&](std::size_t task, std::size_t) {
+      Rows path = paths_[task / (end - first)];
+      const double each = cost(path.front());
+      const std::size_t beaten =
+          std::erase_if(path, [&](auto p) { return candidates_[p].is_beaten; });
+      monitor.advance(each * static_cast<double>(beaten));
+      if (!path.empty()) train_path(path, first + task % (end - first), monitor);
     });
   }
 
@@ -169,7 +174,8 @@ class Race {
  private:
   [[nodiscard]] const experts::Plan& plan(std::size_t p) const { return candidates_[p].plan; }
 
-  void train_one(std::size_t p, std::size_t fold, Monitor& monitor) {
+  void train_path(const Rows& path, std::size_t fold, Monitor& monitor) {
+    const std::size_t p = path.front();
     const Rows rows =
         dataset::rows_in_any(problem_.data.tables, plan(p).tables, held_out_.folds[fold].train);
     if (rows.empty()) return;
@@ -177,10 +183,15 @@ class Race {
                               .fork(plan(p).tables.front())
                               .fork(static_cast<std::uint64_t>(plan(p).scale))
                               .fork(fold);
-    const experts::Fitted& fit = fits_[p * held_out_.folds.size() + fold].emplace(
-        plan(p).kind->fit(problem_, plan(p), rows, random, {monitor, cost(p)}));
-    predict_fold(problem_, held_out_, fold, {{fit.member}}, no_view, candidates_[p].opinions,
-                 candidates_[p].trust);
+    std::vector<experts::Plan> plans;
+    for (const std::size_t each : path) plans.push_back(plan(each));
+    std::vector<experts::Fitted> fits =
+        plan(p).kind->fit(problem_, plans, rows, random, {monitor, cost(p)});
+    for (std::size_t at = 0; const std::size_t each : path) {
+      predict_fold(problem_, held_out_, fold, {{fits[at].member}}, no_view,
+                   candidates_[each].opinions, candidates_[each].trust);
+      fits_[each * held_out_.folds.size() + fold] = std::move(fits[at++]);
+    }
   }
 
   // With the members that it has so far.
@@ -190,6 +201,7 @@ class Race {
       if (!fit) continue;
       candidate.expert.members.push_back(fit->member);
       candidate.member_folds.push_back(fold);
+      candidate.rounds = std::max(candidate.rounds, fit->rounds);
       candidate.curve = {candidate.plan.name, fit->curve};
     }
     if (!candidate.is_beaten) assess(problem_, held_out_, candidate);
@@ -199,6 +211,7 @@ class Race {
   const Problem& problem_;
   const HeldOutRows& held_out_;
   std::vector<Candidate> candidates_;
+  std::vector<Rows> paths_;  // the candidates that differ only in their penalty
   std::vector<std::optional<experts::Fitted>> fits_;  // by plan, and then by fold
 };
 
@@ -210,7 +223,8 @@ bool are_rivals(const experts::Plan& one, const experts::Plan& other) {
 
 bool displaces(const experts::Plan& plan, double gain, const experts::Plan& earlier,
                double earlier_gain) {
-  return gain > earlier_gain + (plan.kind == earlier.kind ? 0 : 3 * std::sqrt(earlier_gain));
+  const bool is_rough = plan.kind->is_rough() && !earlier.kind->is_rough();
+  return gain > earlier_gain + (is_rough ? 3 * std::sqrt(earlier_gain) : 0);
 }
 
 std::optional<experts::Expert> Candidate::of_fold(std::size_t fold) const {
@@ -227,7 +241,7 @@ std::vector<Candidate> try_plans(const Problem& problem, const HeldOutRows& held
                                  const std::vector<experts::Plan>& plans, const Run& run,
                                  const std::string& stage) {
   if (plans.empty()) return {};
-  const std::size_t folds = held_out.folds.size();
+  const std::size_t folds = std::min(held_out.folds.size(), problem.recipe.folds);
   Race race(problem, held_out, plans);
   double total_cost = 0;
   for (std::size_t p = 0; p < plans.size(); ++p) total_cost += race.cost(p);

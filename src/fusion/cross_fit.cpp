@@ -75,9 +75,9 @@ class Votes {
     }
     predictions.opinions.assign(opinions_.begin(), opinions_.end());
     predictions.trust.assign(trust_.begin(), trust_.end());
-    std::vector<Rows> present;
+    std::vector<Rows> present(folds.size());
     for (std::size_t fold = 0; fold < folds.size(); ++fold)
-      present.push_back(set_experts(voters, std::vector(voters.size(), 1.0F), fold, folds[fold]));
+      present[fold] = set_experts(voters, std::vector(voters.size(), 1.0F), fold, folds[fold]);
     const auto keep = [&](std::size_t fold, const Evaluator& evaluator, std::size_t first,
                           std::size_t count) {
       for (std::size_t e = 0; const std::size_t voter : present[fold]) {
@@ -132,7 +132,7 @@ void refit(const Problem& problem, const std::vector<experts::Plan>& plans,
     const Rows rows = dataset::rows_in_any(problem.data.tables, plan.tables, problem.labelled);
     const Random random = Random(problem.seed).fork(4).fork(e);
     experts[e].members = {
-        plan.kind->fit(problem, plan, rows, random, {monitor, cost(plan)}).member};
+        plan.kind->fit(problem, {&plan, 1}, rows, random, {monitor, cost(plan)}).front().member};
   });
 }
 
@@ -173,7 +173,7 @@ void read_held_out(const Problem& problem, const HeldOutRows& held_out,
 }
 
 CrossFit cross_fit(const Problem& problem, const Trials& trials, const Run& run) {
-  if (!trials.found_signal()) {
+  if (!trials.found_signal) {
     warn(run,
          "no view predicted held-out labels clearly better than chance; check the labels, "
          "or add samples");
@@ -189,8 +189,9 @@ CrossFit cross_fit(const Problem& problem, const Trials& trials, const Run& run)
   Votes votes(problem, trials.held_out, voters, fit.folds, run);
   std::vector<float> weights = weigh(problem, voters, votes.predictions);
   if (problem.is_ordered()) {  // for a class it moves only the confidence, but here the answer
-    fit.ensemble.compensation = fit_compensation(votes.predictions, weights);
-    votes.predictions.compensation = fit.ensemble.compensation;
+    votes.predictions.compensation.has_floor = true;
+    fit.ensemble.compensation = votes.predictions.compensation =
+        fit_compensation(votes.predictions, weights);
     weights = weigh(problem, voters, votes.predictions);
   }
   for (std::size_t fold = 0; fold < fit.folds.size(); ++fold) {
@@ -207,7 +208,7 @@ CrossFit cross_fit(const Problem& problem, const Trials& trials, const Run& run)
     if (const TrainingCurve* curve = curve_of(*candidate, trials)) fit.curves.push_back(*curve);
     if (weight == 0) continue;
     fit.ensemble.experts.emplace_back(candidate->expert).weight = weight;
-    plans.push_back(candidate->plan);
+    plans.emplace_back(candidate->plan).rounds = candidate->rounds;
   }
   refit(problem, plans, fit.ensemble.experts, run);
   return fit;

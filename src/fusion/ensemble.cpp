@@ -11,7 +11,8 @@ void save(const Ensemble& ensemble, const store::Writer& out) {
   out.list("expert", ensemble.experts);
   out.list("drift", ensemble.detectors);
   out.set("least_trust", ensemble.least_trust);
-  out.set("compensation", ensemble.compensation);
+  out.set("compensation", ensemble.compensation.exponent);
+  if (ensemble.compensation.has_floor) out.count("has_floor", 1);
   save(ensemble.panel, out.in("panel"));
   save(ensemble.outvoter, out.in("outvoter"));
   out.counts("ignored_views", ensemble.ignored_views);
@@ -49,7 +50,7 @@ Ensemble Ensemble::load(const store::Reader& in, std::size_t outputs) {
   ensemble.ignored_views = in.counts("ignored_views");
   in.require(std::ranges::is_sorted(ensemble.ignored_views), "ignored_views");
   ensemble.least_trust = in.number("least_trust", 0, 1);
-  ensemble.compensation = in.number("compensation", 0, 1);
+  ensemble.compensation = {in.number("compensation", 0, 1), in.has("has_floor")};
   ensemble.panel = dataset::Panel::load(in.in("panel"));
   return ensemble;
 }

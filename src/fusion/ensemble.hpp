@@ -10,6 +10,7 @@
 #include "experts/expert.hpp"
 #include "fusion/drift_detector.hpp"
 #include "fusion/outvoter.hpp"
+#include "fusion/pooling.hpp"
 
 namespace manyview::fusion {
 
@@ -24,8 +25,8 @@ struct Ensemble {
   Outvoter outvoter{};
   /// Those that no expert reads. A healthy one does not make up for a broken view that matters.
   Rows ignored_views{};
-  float compensation = 0.5F;  ///< Of the `Pool`, for missing experts.
-  dataset::Panel panel{};     ///< Where the columns of `schema` come from.
+  Compensation compensation{};
+  dataset::Panel panel{};  ///< Where the columns of `schema` come from.
 
   /// New rows as the experts expect them.
   [[nodiscard]] dataset::CheckedTables match(const Views& views, const Run& run) const;

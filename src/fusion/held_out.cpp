@@ -39,9 +39,10 @@ std::vector<std::uint8_t> folds_of_rows(const experts::Problem& problem,
 HeldOutRows::HeldOutRows(const experts::Problem& problem)
     : folds(problem.folds(fold_count)), fold_of(folds_of_rows(problem, folds)) {
   const Random random = Random(problem.seed).fork(1);
-  const std::size_t most = most_held_out_rows / folds.size();
+  const std::size_t most = most_held_out_rows / std::min(folds.size(), problem.recipe.folds);
   for (const dataset::Fold& fold : folds) {
     fold_starts.push_back(rows.size());
+    if (fold_starts.size() > problem.recipe.folds) continue;
     const experts::WeightedRows sample = problem.sample(
         problem.balances_strata ? fold.test : sample_rows(fold.test, most, random), most, random);
     rows.insert(rows.end(), sample.rows.begin(), sample.rows.end());

@@ -4,6 +4,14 @@
 
 namespace manyview::fusion {
 
+/// How a pool makes up for missing experts.
+struct Compensation {
+  float exponent = 0.5F;  ///< γ
+  /// Whether the weights that count are raised, if need be, to the highest trust among the experts.
+  /// Each expert is calibrated alone, so with less the answer is pulled towards the mean.
+  bool has_floor = false;
+};
+
 /// The weighted pool of the experts' opinions on one row. With uₑ = weightₑ · trustₑ,
 ///
 ///     pooled = (Σ weightₑ / Σ uₑ)^γ · Σₑ uₑ · opinionₑ
@@ -14,7 +22,7 @@ namespace manyview::fusion {
 class Pool {
  public:
   /// Starts `pooled` at 0. It may be empty, for a caller that needs only the derivatives.
-  Pool(std::span<float> pooled, float compensation);
+  Pool(std::span<float> pooled, Compensation compensation);
 
   /// Call it for every expert. `opinion` is not read when the expert has no trust or no weight.
   void add(float weight, float trust, std::span<const float> opinion);
@@ -33,9 +41,11 @@ class Pool {
 
  private:
   [[nodiscard]] float gain() const;
+  [[nodiscard]] float floor() const;
 
   std::span<float> pooled_;
-  float compensation_;
+  Compensation compensation_;
+  float most_trust_ = 0;
   float total_weight_ = 0;
   float counted_weight_ = 0;
 };

@@ -64,6 +64,14 @@ Rows useful_views(const Problem& problem, const Trials& trials, const Run& run) 
 
 }  // namespace
 
+void Trials::test_against_chance(const Problem& problem) {
+  std::size_t tries = 0;
+  for (std::size_t at = 0; at < candidates.size(); ++at)
+    tries += at > 0 && candidates[at].plan.differs_only_in_penalty(candidates[at - 1].plan) ? 0 : 1;
+  found_signal = std::ranges::any_of(
+      winners(problem), [&](const Candidate* each) { return beats_chance(each->gain, tries); });
+}
+
 std::vector<const Candidate*> Trials::winners(const Problem& problem) const {
   std::vector<const Candidate*> best;
   for (const Candidate& candidate : candidates) {
@@ -81,20 +89,15 @@ std::vector<const Candidate*> Trials::winners(const Problem& problem) const {
   return best;
 }
 
-bool Trials::found_signal() const {
-  return std::ranges::any_of(candidates, [&](const Candidate& each) {
-    return beats_chance(each.gain, candidates.size());
-  });
-}
-
 bool Trials::votes(const Candidate& candidate) const {
-  return found_signal() ? beats_chance(candidate.gain) : !candidate.expert.members.empty();
+  return found_signal ? beats_chance(candidate.gain) : !candidate.expert.members.empty();
 }
 
 Trials run_trials(Problem& problem, const Run& run) {
   dataset::compress_sparse_views(problem.data);
   Trials trials{add_embedding_view(problem, run), HeldOutRows(problem)};
   try_each_table(problem, trials, run);
+  trials.test_against_chance(problem);
   const Rows useful = useful_views(problem, trials, run);
   std::vector<Plan> plans;
   for (const experts::Kind* kind : kinds_among(problem.recipe.joined_experts)) {
@@ -102,6 +105,7 @@ Trials run_trials(Problem& problem, const Run& run) {
   }
   append(trials.candidates,
          try_plans(problem, trials.held_out, plans, run, "training the joined views"));
+  trials.test_against_chance(problem);
   return trials;
 }
 

@@ -13,12 +13,12 @@ struct Trials {
   std::optional<cmib::Model> embedder;
   HeldOutRows held_out;
   std::vector<Candidate> candidates{};
+  bool found_signal = false;  ///< Whether a winner beats chance, allowing for how many were tried.
 
   /// The best of each set of rivals: one for each table, in order, and then the joined ones.
   [[nodiscard]] std::vector<const Candidate*> winners(const experts::Problem& problem) const;
 
-  /// Whether any candidate beats chance, allowing for how many were tried.
-  [[nodiscard]] bool found_signal() const;
+  void test_against_chance(const experts::Problem& problem);
 
   /// Whether a candidate gets a vote: it beats chance, or none does.
   [[nodiscard]] bool votes(const Candidate& candidate) const;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fusion/pooling.hpp"
 #include "kernels/elementwise.hpp"
 
 namespace manyview::fusion {
@@ -71,11 +70,13 @@ std::vector<float> fit_weights(const OutOfFold& predictions, const std::vector<b
 }
 
 // Never 1, at which a view that is barely trusted would speak with a full voice.
-float fit_compensation(OutOfFold predictions, std::span<const float> weights) {
-  return std::ranges::min({0.5F, 0.25F, 0.7F, 0.9F}, {}, [&](float compensation) {
-    predictions.compensation = compensation;
+Compensation fit_compensation(OutOfFold predictions, std::span<const float> weights) {
+  float& exponent = predictions.compensation.exponent;
+  exponent = std::ranges::min({0.5F, 0.25F, 0.7F, 0.9F}, {}, [&](float tried) {
+    exponent = tried;
     return predictions.loss(weights);
   });
+  return predictions.compensation;
 }
 
 }  // namespace manyview::fusion

@@ -5,6 +5,7 @@
 
 #include "base/rows.hpp"
 #include "experts/target.hpp"
+#include "fusion/pooling.hpp"
 
 namespace manyview::fusion {
 
@@ -15,7 +16,7 @@ struct OutOfFold {
   std::vector<float> importance{};              ///< Of each in the loss.
   std::vector<ConstBlock> opinions{};           ///< For each expert, a row for each of `rows`.
   std::vector<std::span<const float>> trust{};  ///< The same.
-  float compensation = 0.5F;                    ///< Of the `Pool`.
+  Compensation compensation{};
 
   /// How many rows of equal importance would tell as much: Kish's (Σ w)² / Σ w².
   [[nodiscard]] double effective_rows() const;
@@ -29,6 +30,6 @@ struct OutOfFold {
                                              const std::vector<bool>& voting);
 
 /// The compensation with the least loss, which only rows that lack some experts can tell.
-[[nodiscard]] float fit_compensation(OutOfFold predictions, std::span<const float> weights);
+[[nodiscard]] Compensation fit_compensation(OutOfFold predictions, std::span<const float> weights);
 
 }  // namespace manyview::fusion

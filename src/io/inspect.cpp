@@ -49,6 +49,7 @@ std::vector<std::string> describe(const Request& request, Style style, const Run
   if (!request.labels.empty()) throw;
   tell(run, Severity::warning, mismatch.diagnostic());
   std::vector<std::string> each;
+  each.reserve(request.views.size());
   for (const std::string& view : request.views)
     each.push_back(describe_alone(request, view, style));
   return each;

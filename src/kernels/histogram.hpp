@@ -32,8 +32,9 @@ struct alignas(16) Sums {
 };
 
 /// A cell is 0 where its input is unknown, and otherwise from `first_cell` to `last_cell`.
-inline constexpr std::size_t first_cell = 4;
-inline constexpr std::size_t last_cell = 66;
+inline constexpr std::size_t cells_in_bin = 16;
+inline constexpr std::size_t first_cell = cells_in_bin;
+inline constexpr std::size_t last_cell = 255;
 
 /// A cut must leave more curvature than this on each side.
 inline constexpr float least_curvature = 1e-3F;
@@ -45,8 +46,10 @@ struct InputGroup {
   std::size_t size = 0;
 };
 
-/// The slots start their fours at different cells, so that shuffled inputs try all their cuts.
-constexpr std::size_t bin_of(std::size_t cell, std::size_t slot) { return (cell + slot % 4) / 4; }
+/// The slots start their bins at different cells, so that shuffled inputs try more cuts.
+constexpr std::size_t bin_of(std::size_t cell, std::size_t slot) {
+  return (cell + slot % 4 * cells_in_bin / 4) / cells_in_bin;
+}
 
 /// By bin, and then by slot. Bin 0 is for unknown inputs.
 using Histogram = std::array<std::array<Sums, line>, bin_of(last_cell, 3) + 1>;

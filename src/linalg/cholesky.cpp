@@ -5,6 +5,7 @@
 
 #include "kernels/elementwise.hpp"
 #include "kernels/matmul.hpp"
+#include "manyview/error.hpp"
 
 // A = Uᵀ U, a band of rows at a time. Eigen factors each band's square, and the products go through
 // our own kernel: Eigen is built for the oldest instruction set, which is several times slower.
@@ -37,45 +38,86 @@ Buffer inverse_factor(ConstBlock square) {
   return result;
 }
 
+// Takes from the band of `side` that starts at `first` what the rows above it account for.
+Block eliminate(ConstBlock u, std::size_t first, Block side) {
+  const Block own = side.row_slice(first, std::min(band, u.rows - first));
+  if (first == 0) return own;
+  Buffer above(own.rows, first), product(own.rows, own.cols);
+  kernels::transpose(u.top(first).col_slice(first, own.rows), above);
+  kernels::multiply(above, side.top(first), product);
+  subtract(own, product);
+  return own;
+}
+
+void divide(ConstBlock inverse, Block own) {
+  Buffer product(own.rows, own.cols);
+  kernels::multiply_transposed(inverse, own, product);
+  replace(own, product);
+}
+
 }  // namespace
 
-bool solve_positive_definite(Block a, Block b) {
-  const std::size_t size = a.rows;
-  std::vector<Buffer> inverses;
-  Buffer space, turned;
-  for (std::size_t first = 0; first < size; first += band) {
-    const std::size_t count = std::min(band, size - first);
-    const Block right = a.col_slice(first, size - first);
-    const Block above = turned.scratch(count, first);
-    kernels::transpose(right.top(first).col_slice(0, count), above);
-    // B goes through the same steps, which solves Uᵀ Y = B on the way.
-    for (const Block side : {right, b}) {
-      const Block own = side.row_slice(first, count);
-      const Block product = space.scratch(count, side.cols);
-      if (first > 0) {
-        kernels::multiply(above, side.top(first), product);
-        subtract(own, product);
-      }
-      if (side.data == right.data) inverses.push_back(inverse_factor(own));
-      if (inverses.back().rows() == 0) return false;
-      kernels::multiply_transposed(inverses.back(), own, product);
-      replace(own, product);
-    }
+Cholesky::Cholesky(ConstBlock a, float ridge) : u_(a.rows, a.rows) {
+  replace(u_, a);
+  for (std::size_t j = 0; j < a.rows; ++j) u_[j][j] += ridge;
+  for (std::size_t first = 0; first < a.rows && exists_; first += band) {
+    const Block right = u_.all().col_slice(first, a.rows - first);
+    const Block own = eliminate(u_, first, right);
+    exists_ = inverses_.emplace_back(inverse_factor(own)).rows() > 0;
+    if (exists_) divide(inverses_.back(), own);
   }
-  for (std::size_t index = inverses.size(); index-- > 0;) {
+}
+
+void Cholesky::forward(Block b) const {
+  for (std::size_t first = 0; first < b.rows; first += band)
+    divide(inverses_[first / band], eliminate(u_, first, b));
+}
+
+void Cholesky::backward(Block b) const {
+  const std::size_t size = b.rows;
+  Buffer space;
+  for (std::size_t index = inverses_.size(); index-- > 0;) {
     const std::size_t first = index * band;
     const std::size_t end = std::min(first + band, size);
     const Block own = b.row_slice(first, end - first);
     const Block product = space.scratch(own.rows, own.cols);
     if (end < size) {
-      kernels::multiply(a.row_slice(first, own.rows).col_slice(end, size - end),
+      kernels::multiply(u_.all().row_slice(first, own.rows).col_slice(end, size - end),
                         b.row_slice(end, size - end), product);
       subtract(own, product);
     }
-    kernels::multiply(inverses[index], own, product);
+    kernels::multiply(inverses_[index], own, product);
     replace(own, product);
   }
-  return true;
+}
+
+Cholesky factor_with_ridge(ConstBlock a, float ridge) {
+  for (; std::isfinite(ridge); ridge *= 10) {
+    if (Cholesky factor(a, ridge); factor.exists()) return factor;
+  }
+  throw Error("a matrix of the fit is not finite");
+}
+
+bool solve_positive_definite(ConstBlock a, Block b) {
+  const Cholesky factor(a);
+  if (factor.exists()) factor.solve(b);
+  return factor.exists();
+}
+
+// Only the upper triangle is multiplied out.
+Buffer gram(ConstBlock a) {
+  Buffer out(a.cols, a.cols), turned;
+  for (std::size_t first = 0; first < a.cols; first += 4 * band) {
+    const std::size_t count = std::min(4 * band, a.cols - first);
+    const Block own = turned.scratch(count, a.rows);
+    kernels::transpose(a.col_slice(first, count), own);
+    kernels::multiply(own, a.col_slice(first, a.cols - first),
+                      out.all().row_slice(first, count).col_slice(first, a.cols - first));
+  }
+  for (std::size_t i = 0; i < a.cols; ++i) {
+    for (std::size_t j = 0; j < i; ++j) out[i][j] = out[j][i];
+  }
+  return out;
 }
 
 }  // namespace manyview::linalg

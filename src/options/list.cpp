@@ -92,7 +92,7 @@ List list(TrainOptions& o) {
                       .most = 5000}),
        bind(o.experts, {.name = "experts",
                         .help = "Try only these kinds of expert, whatever the size of the data: "
-                                "network, kernel, linear or trees"})});
+                                "linear, network, kernel, discriminant or trees"})});
   return all;
 }
 

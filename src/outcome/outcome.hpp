@@ -75,6 +75,15 @@ class Target : public experts::Target {
   /// How many copies of the held-out rows `calibrate` wants, with views withheld.
   [[nodiscard]] virtual std::size_t withheld_copies() const { return 0; }
 
+  /// The same outcomes on a scale that may suit them better, such as logarithms. Held-out rows
+  /// choose between the two by their `log_likelihood`, which is in the outcomes' own units.
+  [[nodiscard]] virtual std::shared_ptr<const Target> on_other_scale() const { return nullptr; }
+  [[nodiscard]] virtual double log_likelihood(const Rows& /*rows*/, ConstBlock /*opinions*/) const {
+    return 0;
+  }
+  /// Says what is to be said of the scale that was chosen.
+  virtual void report(const Run& /*run*/) const {}
+
   /// What answers the held-out rows.
   [[nodiscard]] virtual std::shared_ptr<const Calibration> uncalibrated() const = 0;
   [[nodiscard]] virtual std::shared_ptr<const Calibration> calibrate(

@@ -151,6 +151,7 @@ Json model_json(const SupervisedModel& model) {
   if (const Recipe& recipe = summary.recipe; !recipe.view_experts.empty()) {
     json["recipe"] = {{"view_experts", recipe.view_experts},
                       {"joined_experts", recipe.joined_experts},
+                      {"folds", recipe.folds},
                       {"refits", recipe.refits},
                       {"embeds", recipe.embeds},
                       {"race_share", std::round(100 * recipe.race_share) / 100}};

@@ -40,12 +40,13 @@ void save_summary(const TrainingSummary& summary, const store::Writer& out) {
   recipe.count("refits", summary.recipe.refits ? 1 : 0);
   recipe.count("embeds", summary.recipe.embeds ? 1 : 0);
   recipe.set("race_share", summary.recipe.race_share);
+  recipe.count("folds", summary.recipe.folds);
 }
 
 Recipe load_recipe(const store::Reader& in) {
   if (!in.has("view_experts")) return {};
   return {in.texts("view_experts"), in.texts("joined_experts"), in.count("refits") == 1,
-          in.count("embeds") == 1, in.number("race_share")};
+          in.count("embeds") == 1,  in.number("race_share"),    in.count("folds")};
 }
 
 TrainingSummary load_summary(const store::Reader& in, std::size_t views) {

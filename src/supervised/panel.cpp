@@ -138,7 +138,7 @@ Model train_panel(const Views& views, const SampleInfo& info, const TrainOptions
   const Run quiet = without_messages(run);
   const Views chosen = panel.select(views);
   const Training narrow(chosen, info, options, quiet);
-  const CohortSize own(narrow.data, *narrow.target);
+  const CohortSize own(narrow.data, *narrow.outcomes, info.groups);
   size = size.value_or(own);
   size->columns = own.columns;
   Model model = Training(chosen, info, options, quiet, size).fit(quiet);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 #include "base/messages.hpp"
 #include "experts/kind.hpp"
@@ -13,15 +14,12 @@ namespace {
 
 // Each is a number of labelled rows, unless it says otherwise.
 
-// A number is far noisier than a class, and networks learn the noise of so few by heart. Kernels
-// take their place.
-constexpr std::size_t most_rows_for_view_kernels = 2500;
-// Past this, experts that assume less leave the discriminant nothing to add.
-constexpr std::size_t most_rows_for_discriminant = 3000;
-// With fewer, the kernel sees every row, and finds as much in the joined views at far less cost.
-constexpr std::size_t least_rows_for_joined_network = 4096;
-// Past this, the networks, which see every row, leave a sample's kernel nothing to add.
-constexpr std::size_t most_rows_for_joined_kernel = 12'288;
+// Up to this many, a kernel finds as much in the joined views as a network, at far less cost. A
+// number is far noisier than a class, and networks learn the noise of so few by heart, so there
+// kernels serve each view too. Past it, the others leave the discriminant nothing to add.
+constexpr std::size_t most_rows_for_kernels = 2500;
+// Once the folds have held out this many, another would change no choice.
+constexpr std::size_t enough_held_out_rows = 1500;
 // One member of all rows answers four times as fast, but few or noisy rows are better served by the
 // mean of the folds' members.
 constexpr std::size_t least_rows_to_refit = 500;
@@ -29,7 +27,7 @@ constexpr std::size_t least_unlabelled_rows_to_embed = 50;
 constexpr double held_out_rows_to_end_race = 200;
 // Fewer need more passes to take enough steps.
 constexpr std::size_t least_rows_for_short_training = 750;
-constexpr std::size_t least_rows_for_wide_networks = 3000;
+constexpr std::size_t most_narrow_steps = 720;  // of a network with few rows for each column
 
 bool embeds(const CohortSize& size) {
   return size.unlabelled >= std::max(least_unlabelled_rows_to_embed, size.labelled);
@@ -46,29 +44,26 @@ void choose_networks(const CohortSize& size, TrainOptions& options) {
   std::size_t batch = usual_batch;
   if (options.preset == Preset::paper) {
     epochs = 100;
-  } else if (size.classes == 0) {
-    epochs /= 2;
-  } else if (!embeds(size) && rows < least_rows_for_wide_networks && rows < 6 * size.columns) {
+  } else if (size.classes > 0 && !embeds(size) && rows < 6 * size.columns) {
     const std::size_t least_batch = few ? 32 : 64;
     batch = std::clamp(std::bit_ceil(size.classes), least_batch, usual_batch);
     const auto steps = [&](std::size_t each) {  // in one pass over a fold's rows
       return 1 + rows * 3 / 4 / std::clamp(each, least_batch, usual_batch);
     };
     const std::size_t own_steps = steps(options.batch_size.value_or(batch));
-    epochs = (epochs * steps(usual_batch) + own_steps - 1) / own_steps;
+    epochs = (std::min(epochs * steps(usual_batch), most_narrow_steps) + own_steps - 1) / own_steps;
   }
   if (!options.epochs) options.epochs = epochs;
   if (!options.batch_size) options.batch_size = batch;
   if (options.hidden.empty()) options.hidden = {2 * batch};
   // The paper cross-validates its learning rate.
-  if (!options.learning_rate && options.preset != Preset::paper)
-    options.learning_rate = size.classes == 0 ? 3e-3 : 6e-3;
+  if (!options.learning_rate && options.preset != Preset::paper) options.learning_rate = 6e-3;
 }
 
 void require_experts(const CohortSize& size, const TrainOptions& options) {
   Labels known;
   for (const experts::Kind* kind : experts::kinds()) known.emplace_back(kind->name());
-  if (size.classes == 0) std::erase(known, "linear");
+  if (size.classes == 0) std::erase(known, "discriminant");
   for (const std::string& name : options.experts) {
     if (options.preset == Preset::paper)
       refuse("the preset 'paper' has networks alone; drop the experts, or the preset");
@@ -79,12 +74,17 @@ void require_experts(const CohortSize& size, const TrainOptions& options) {
 
 }  // namespace
 
-CohortSize::CohortSize(const dataset::TrainingData& data, const experts::Target& target) {
+CohortSize::CohortSize(const dataset::TrainingData& data, const outcome::Target& target,
+                       const Labels& groups) {
   for (const std::size_t row : data.rows)
     ++(target.strata().codes[row] == dataset::EncodedLabels::none ? unlabelled : labelled);
   if (target.residuals().empty()) classes = target.strata().names.size();
   for (const ViewSchema& view : data.schema) columns += view.width;
   columns /= data.schema.size();
+  const std::vector<std::size_t> sizes = target.strata().counts();
+  telling = std::min(labelled, target.balances_strata() ? sizes.size() * std::ranges::min(sizes)
+                                                        : 3 * (labelled - std::ranges::max(sizes)));
+  if (!groups.empty()) telling = std::min(telling, std::set(groups.begin(), groups.end()).size());
 }
 
 Recipe choose_recipe(const CohortSize& size, TrainOptions& options) {
@@ -95,14 +95,16 @@ Recipe choose_recipe(const CohortSize& size, TrainOptions& options) {
   const bool has_classes = size.classes > 0;
   Recipe recipe{options.experts, options.experts, has_classes && rows >= least_rows_to_refit,
                 embeds(size), std::min(held_out_rows_to_end_race / static_cast<double>(rows), 1.0)};
+  while (recipe.folds > 1 && (recipe.folds - 1) * size.telling >= 4 * enough_held_out_rows)
+    --recipe.folds;
+  recipe.refits |= recipe.folds < 4;
   if (!options.experts.empty()) return recipe;
-  recipe.view_experts = {has_classes || rows > most_rows_for_view_kernels ? "network" : "kernel",
-                         "trees"};
-  Labels& joined = recipe.joined_experts;
-  if (rows >= least_rows_for_joined_network) joined.emplace_back("network");
-  if (rows <= most_rows_for_joined_kernel) joined.emplace_back("kernel");
-  if (has_classes && rows <= most_rows_for_discriminant) joined.emplace_back("linear");
-  joined.emplace_back("trees");
+  const char* smooth = rows <= most_rows_for_kernels ? "kernel" : "network";
+  recipe.view_experts =
+      has_classes ? Labels{"network", "trees"} : Labels{"linear", smooth, "trees"};
+  recipe.joined_experts = {"linear", smooth, "trees"};
+  if (has_classes && rows <= most_rows_for_kernels)
+    recipe.joined_experts.emplace_back("discriminant");
   return recipe;
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "dataset/schema.hpp"
-#include "experts/target.hpp"
-#include "manyview/supervised.hpp"
+#include "outcome/outcome.hpp"
 
 namespace manyview::supervised {
 
@@ -13,8 +12,11 @@ struct CohortSize {
   std::size_t unlabelled = 0;
   std::size_t classes = 0;  ///< 0 for an outcome that is a number.
   std::size_t columns = 0;  ///< Of a view, on average.
+  /// The labelled rows, or fewer if they come in groups or some outcome is rare.
+  std::size_t telling = 0;
 
-  CohortSize(const dataset::TrainingData& data, const experts::Target& target);
+  CohortSize(const dataset::TrainingData& data, const outcome::Target& target,
+             const Labels& groups);
 };
 
 /// Also fills in the options of the networks that the user left open.

@@ -19,7 +19,7 @@ Training::Training(const Views& all_views, const SampleInfo& info, const TrainOp
   }
   set_groups(info.groups, run);
   balances_strata = outcomes->balances_strata();
-  recipe = choose_recipe(size.value_or(CohortSize(data, *target)), options);
+  recipe = choose_recipe(size.value_or(CohortSize(data, *outcomes, info.groups)), options);
   seed = options.seed;
   hidden = options.hidden;
   schedule = {.epochs = *options.epochs,
@@ -42,7 +42,29 @@ Model Training::start_model() const {
            outcomes->score_name()}};
 }
 
+// A linear model of all views is cheap, and its held-out likelihood tells the scales apart.
+void Training::choose_scale(const Run& run) {
+  if (const std::shared_ptr<const outcome::Target> other = outcomes->on_other_scale()) {
+    const fusion::HeldOutRows held_out(*this);
+    const auto likelihood = [&](const std::shared_ptr<const outcome::Target>& tried) {
+      target = tried;
+      const auto plans = experts::kind_named("linear").joined_plans(*this, row_range(0, views));
+      double best = -HUGE_VAL;
+      for (const auto& one : fusion::try_plans(*this, held_out, plans, run, "choosing the scale")) {
+        if (!one.is_beaten)
+          best = std::max(best, tried->log_likelihood(held_out.rows, one.opinions));
+      }
+      return best;
+    };
+    const double plain = likelihood(outcomes);
+    if (likelihood(other) > plain) outcomes = other;
+    target = outcomes;
+  }
+  outcomes->report(run);
+}
+
 Model Training::fit(const Run& run) {
+  choose_scale(run);
   if (options.preset != Preset::paper) return assemble(fusion::run_trials(*this, run), run);
   Model model = start_model();
   smdc::Trained trained = smdc::train(*this, options, run);
@@ -89,7 +111,7 @@ Model Training::assemble(const fusion::Trials& trials, const Run& run) const {
   model.ensemble = std::move(fit.ensemble);
   model.summary.sources = std::move(fit.sources);
   model.summary.curves = std::move(fit.curves);
-  model.summary.beats_chance = trials.found_signal();
+  model.summary.beats_chance = trials.found_signal;
   if (trials.held_out.rows.empty()) return model;
   const outcome::HeldOutAnswers answers = answer(trials.held_out, fit.folds, run);
   model.summary.score = target->score(answers.rows, answers.weights, answers.opinions);
@@ -98,8 +120,9 @@ Model Training::assemble(const fusion::Trials& trials, const Run& run) const {
 }
 
 outcome::HeldOutAnswers Training::answer_all_rows(const Run& run) {
+  recipe.folds = Recipe().folds;
   const fusion::Trials trials = fusion::run_trials(*this, run);
-  if (!trials.found_signal()) return {};
+  if (!trials.found_signal) return {};
   return answer(trials.held_out.in_full(), fusion::cross_fit(*this, trials, run).folds, run);
 }
 

@@ -29,6 +29,7 @@ struct Training : experts::Problem {
   [[nodiscard]] outcome::HeldOutAnswers answer_all_rows(const Run& run);
 
  private:
+  void choose_scale(const Run& run);
   [[nodiscard]] Model start_model() const;
   [[nodiscard]] outcome::HeldOutAnswers answer(const fusion::HeldOutRows& held_out,
                                                std::span<const fusion::Ensemble> folds,

@@ -54,7 +54,7 @@ class CrossValidation {
     usable_ = data.rows;
     study_.judge =
         kind_.judge(info_, usable_, saved != nullptr ? saved->calibration.get() : nullptr);
-    size_.emplace(data, judge().target());
+    size_.emplace(data, judge().target(), cohort.info().groups);
     const bool has_groups = !info_.groups.empty();
     info_.groups = with_copies_grouped(data, info_.groups, trainings_);
     splits_ = plan_splits(judge(), info_.groups, info_.order, saved != nullptr, options,

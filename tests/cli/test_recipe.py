@@ -14,13 +14,14 @@ def test_inspect_shows_the_recipe(folder):
     folder.train()
     assert inspected(folder)["recipe"] == {
         "view_experts": ["network", "trees"],
-        "joined_experts": ["kernel", "linear", "trees"],
+        "joined_experts": ["linear", "kernel", "trees", "discriminant"],
+        "folds": 4,
         "refits": False,
         "embeds": False,
         "race_share": 1,
     }
     text = folder.ok("inspect model").stdout
-    assert re.search(r"joined_experts .*kernel.+linear.+trees", text)
+    assert re.search(r"joined_experts +linear,kernel,trees", text)
     assert re.search(r"refits +false", text)
 
 

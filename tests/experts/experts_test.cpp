@@ -3,12 +3,14 @@
 #include <cmath>
 
 #include "experts/kind.hpp"
+#include "experts/penalised.hpp"
+#include "kernels/matmul.hpp"
 #include "linalg/canonical.hpp"
 #include "linalg/cholesky.hpp"
 #include "linalg/logistic.hpp"
 #include "linalg/points.hpp"
 #include "supervised/train.hpp"
-#include "support/planted.hpp"
+#include "support/graded.hpp"
 
 namespace manyview::testing {
 namespace {
@@ -29,7 +31,10 @@ class EachKind : public ::testing::TestWithParam<const experts::Kind*> {
     if (plans.empty()) plans = kind.plans_for(problem, 0);
     const manyview::Run run;
     Monitor monitor(run, "", 1);
-    member = kind.fit(problem, plans.at(0), problem.labelled, Random(0), {monitor, 1}).member;
+    member = kind.fit(problem, {&plans.at(plans.size() > 1 ? 2 : 0), 1}, problem.labelled,
+                      Random(0), {monitor, 1})
+                 .front()
+                 .member;
     member.read({test.data.tables, test.labelled}, batch);
     experts::Workspace workspace;
     outputs = linalg::copy_rows(member.estimator->predict(batch, workspace), test.labelled);
@@ -69,6 +74,36 @@ TEST_P(EachKind, ContributionsAddUpToItsOutput) {
     starts.push_back(outputs[i][1] - kernels::sum(shares.block().row(i)));
   const auto [least, most] = std::ranges::minmax(starts);
   EXPECT_LT(most - least, 0.05 * std::sqrt(linalg::spread_of(outputs).total_variance));
+}
+
+// At the minimum of Σ lossᵢ + λ |θ|² / 2, the derivative Xᵀ g + λ θ is 0.
+TEST(PenalisedRegression, EndsWhereTheDerivativeVanishesInBothShapes) {
+  const Graded data(60, 1);
+  for (const SampleInfo& info :
+       {data.measured(), data.followed(), classes_of(planted_labels(60))}) {
+    const supervised::Training problem(data.views, info, {}, {});
+    const experts::WeightedRows sample{problem.labelled, std::vector(60, 1.0F)};
+    for (const std::size_t width : {7, 200}) {
+      const Buffer x = to_buffer(planted_view("", 60, width, 1, Random(2)).values);
+      Buffer slopes(60, problem.outputs()), bends = slopes, pull(width, problem.outputs());
+      problem.target->derivatives(sample.rows, Buffer(60, problem.outputs()), slopes, bends);
+      float lambda = 0;
+      for (std::size_t i = 0; i < 60; ++i)
+        lambda += bends[i][0] * kernels::dot(x.row(i), x.row(i)) / 60;
+      kernels::multiply_transposed(x, slopes, pull);
+      const Buffer first = pull;
+      const Buffer theta = experts::PenalisedRegression(x, sample, *problem.target).fit(1);
+      problem.target->derivatives(sample.rows, linalg::product(x, theta), slopes, bends);
+      kernels::multiply_transposed(x, slopes, pull);
+      double before = 0, after = 0;
+      for (std::size_t j = 0; j < width; ++j) {
+        before += std::pow(first[j][0], 2);
+        after += std::pow(pull[j][0] + lambda * theta[j][0], 2);
+      }
+      EXPECT_LT(std::sqrt(after / before), info.task == "regress" ? 3e-3 : 0.05)
+          << info.task << width;
+    }
+  }
 }
 
 TEST(Cholesky, SolvesSystemsOfAnySizeAndRefusesAnIndefiniteOne) {

@@ -46,7 +46,7 @@ void expect_gradients(Stage stage, const Find& parameters) {
   for (const std::string_view target : kernels::available_targets()) {
     kernels::use_target(target);
     Stage stepped = stage;
-    stepped.step(still);
+    const double here = stepped.step(still);
     for (std::size_t p = 0; const nn::Trainable* tensor : parameters(stepped)) {
       const auto loss_at = [&](std::size_t i, std::size_t j, float offset) {
         Stage moved = stage;
@@ -58,11 +58,13 @@ void expect_gradients(Stage stage, const Find& parameters) {
       for (std::size_t cell = 0; cell < cells; cell += 1 + cells / 12) {
         const std::size_t i = cell / cols, j = cell % cols;
         const double analytic = tensor->mean[i][j] / (1 - kernels::adam_beta1);
-        // A long step may cross a ReLU's corner, and a short one drowns in rounding.
+        // A long step may cross a ReLU's corner, and a short one drowns in rounding. Beside a
+        // corner, only one side is smooth.
         double error = INFINITY;
         for (const float h : {1e-2F, 3e-3F, 1e-3F, 5e-4F, 2e-4F}) {
-          const double measured = (loss_at(i, j, h) - loss_at(i, j, -h)) / (2 * h);
-          error = std::min(error, std::abs(measured - analytic));
+          const double above = loss_at(i, j, h), below = loss_at(i, j, -h);
+          for (const double rise : {(above - below) / 2, above - here, here - below})
+            error = std::min(error, std::abs(rise / h - analytic));
         }
         EXPECT_LE(error, 2e-4 + 0.02 * std::abs(analytic))
             << target << ", tensor " << p << " at " << i << ", " << j << ": " << analytic;
@@ -185,7 +187,8 @@ TEST(Gradient, ThePoolByItsWeights) {
   }
   const std::vector<float> weights = {0.2F, 0.7F, 0.4F};
   std::vector<float> gradient(3);
-  for (const float compensation : {0.5F, 0.9F}) {
+  for (const fusion::Compensation compensation :
+       {fusion::Compensation{0.5F}, {0.9F}, {0.1F, true}}) {
     predictions.compensation = compensation;
     predictions.loss(weights, gradient);
     for (std::size_t e = 0; e < 3; ++e) {

@@ -47,5 +47,3 @@ def test_experts_that_cannot_serve_are_refused(cohort):
         EvidentialClassifier(experts="forest").fit(frames, labels)
     with pytest.raises(ValueError, match="'paper' has networks alone"):
         EvidentialClassifier(experts="trees", preset="paper").fit(frames, labels)
-    with pytest.raises(ValueError, match="no expert 'linear' for this outcome"):
-        EvidentialRegressor(experts="linear").fit(frames, 2 * frames["rna"]["rna0"])

@@ -57,6 +57,30 @@ TEST(Privacy, AxesSpanNoRowNotEvenAnOutlyingOne) {
   }
 }
 
+TEST(Privacy, AKernelKeepsMeansOfFiveRows) {
+  const Graded data(100, 1);
+  const store::Archive archive = store::decode(
+      to_bytes(Regressor::train({data.views[0]}, data.values, {.experts = {"kernel"}})));
+  const Buffer landmarks = store::Reader(archive).tensor("expert.0.member.0.landmarks");
+  EXPECT_LE(landmarks.cols(), 100U / 5);
+}
+
+// No stored list has an entry for each sample, or for each held-out one.
+TEST(Privacy, NothingInASupervisedModelIsAsLongAsItsCohort) {
+  constexpr std::size_t rows = 397;
+  const Graded data(rows, 1);
+  for (const SampleInfo& info :
+       {data.measured(), data.followed(), classes_of(planted_labels(rows))}) {
+    const store::Archive archive =
+        store::decode(to_bytes(SupervisedModel::train({data.views, info})));
+    for (const auto& entry : archive.tensors) {
+      const auto& [name, tensor] = entry;
+      EXPECT_NE(tensor.rows, rows) << name;
+      EXPECT_NE(tensor.cols, rows) << name;
+    }
+  }
+}
+
 TEST(Privacy, ExemplarsAreMeansOfFiveThatHaveTheView) {
   const Classes classes = in_turn(120, 3);
   const View a = blobs("a", classes, 12, 2), whole = blobs("b", classes, 12, 2);

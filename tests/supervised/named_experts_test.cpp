@@ -39,12 +39,9 @@ class OneExpert : public ::testing::TestWithParam<std::string> {
  protected:
   const TrainOptions alone{.batch_size = 32, .hidden = {16}, .experts = {GetParam()}};
 };
-using OneExpertOfNumbers = OneExpert;
 
 INSTANTIATE_TEST_SUITE_P(Named, OneExpert,
                          ::testing::Values("network", "kernel", "linear", "trees"),
-                         [](const auto& name) { return name.param; });
-INSTANTIATE_TEST_SUITE_P(Named, OneExpertOfNumbers, ::testing::Values("network", "kernel", "trees"),
                          [](const auto& name) { return name.param; });
 
 TEST_P(OneExpert, Classifies) {
@@ -80,7 +77,7 @@ TEST_P(OneExpert, ClassifiesMostlyUnlabelledRows) {
   EXPECT_GT(accuracy(model.predict(views(2))), 0.95);
 }
 
-TEST_P(OneExpertOfNumbers, PredictsAMeasurement) {
+TEST_P(OneExpert, PredictsAMeasurement) {
   const Graded train(600, 1), test(600, 2);
   const Regressor model(from_bytes(to_bytes(Regressor::train(train.views, train.values, alone))));
   EXPECT_EQ(kinds_in(model), std::set{GetParam()});
@@ -89,7 +86,7 @@ TEST_P(OneExpertOfNumbers, PredictsAMeasurement) {
   EXPECT_NEAR(scores["interval_coverage"].value.value(), 0.9, 0.06);
 }
 
-TEST_P(OneExpertOfNumbers, PredictsSurvival) {
+TEST_P(OneExpert, PredictsSurvival) {
   const Graded train(300, 1), test(600, 2);
   const SurvivalModel model(
       from_bytes(to_bytes(SurvivalModel::train(train.views, train.follow_ups, alone))));
@@ -104,13 +101,11 @@ TEST(NamedExperts, ThatCannotServeAreRefused) {
   const auto with = [&](const SampleInfo& info, const TrainOptions& options) {
     return [=, &data] { return SupervisedModel::train({data.views, info}, options); };
   };
-  for (const SampleInfo& number : {data.measured(), data.followed()}) {
-    expect_refused(with(number, {.experts = {"trees", "linear"}}),
-                   {"no expert 'linear'", "'network', 'kernel', 'trees'"});
-  }
+  expect_refused(with(data.measured(), {.experts = {"discriminant"}}),
+                 {"no expert 'discriminant' for this outcome"});
   const SampleInfo classes = classes_of(planted_labels(30));
   expect_refused(with(classes, {.experts = {"forest"}}),
-                 {"no expert 'forest'", "'network', 'kernel', 'linear', 'trees'"});
+                 {"no expert 'forest'", "'linear', 'network', 'kernel', 'discriminant', 'trees'"});
   expect_refused(with(classes, {.preset = Preset::paper, .experts = {"network"}}),
                  {"'paper'", "drop the experts"});
   expect_refused([&] { return evaluate({data.views, classes}, {.experts = {"forest"}}); },

@@ -30,13 +30,13 @@ struct Size {
 
 supervised::CohortSize measured(const Views& views, const SampleInfo& info) {
   const supervised::Training training(views, info, {}, {});
-  return {training.data, *training.target};
+  return {training.data, *training.outcomes, info.groups};
 }
 
 Recipe recipe_for(const Size& given, TrainOptions& options) {
   static const supervised::CohortSize any = measured(cohort(9, 1), classes_of(planted_labels(9)));
   supervised::CohortSize size = any;
-  size.labelled = given.labelled;
+  size.labelled = size.telling = given.labelled;
   size.unlabelled = given.unlabelled;
   size.classes = given.classes;
   size.columns = given.columns;
@@ -74,31 +74,59 @@ TEST(Recipe, TheSizeCountsLabelsClassesAndTheMeanWidth) {
   EXPECT_EQ(measured(data.views, data.followed()).classes, a_number);
 }
 
-TEST(Recipe, KernelsTakeTheViewsOfFewNumbers) {
-  EXPECT_EQ(recipe_for({2500, a_number}).view_experts, (Labels{"kernel", "trees"}));
-  EXPECT_EQ(recipe_for({2501, a_number}).view_experts, (Labels{"network", "trees"}));
+TEST(Recipe, KernelsServeFewRowsAndNetworksMany) {
+  const Labels kernel = {"linear", "kernel", "trees"}, network = {"linear", "network", "trees"};
+  EXPECT_EQ(recipe_for({2500, a_number}).view_experts, kernel);
+  EXPECT_EQ(recipe_for({2501, a_number}).view_experts, network);
   EXPECT_EQ(recipe_for({2500}).view_experts, (Labels{"network", "trees"}));
+  EXPECT_EQ(recipe_for({2500, a_number}).joined_experts, kernel);
+  EXPECT_EQ(recipe_for({2501, a_number}).joined_experts, network);
+  EXPECT_EQ(recipe_for({2500}).joined_experts,
+            (Labels{"linear", "kernel", "trees", "discriminant"}));
+  EXPECT_EQ(recipe_for({2501}).joined_experts, network);
 }
 
-TEST(Recipe, TheJoinedExpertsChangeWithTheRows) {
-  EXPECT_EQ(recipe_for({3000}).joined_experts, (Labels{"kernel", "linear", "trees"}));
-  EXPECT_EQ(recipe_for({3000, a_number}).joined_experts, (Labels{"kernel", "trees"}));
-  for (const std::size_t classes : {std::size_t{3}, a_number}) {
-    const auto joined = [&](std::size_t rows) {
-      return recipe_for({rows, classes}).joined_experts;
-    };
-    EXPECT_EQ(joined(3001), (Labels{"kernel", "trees"}));
-    EXPECT_EQ(joined(4095), (Labels{"kernel", "trees"}));
-    EXPECT_EQ(joined(4096), (Labels{"network", "kernel", "trees"}));
-    EXPECT_EQ(joined(12'288), (Labels{"network", "kernel", "trees"}));
-    EXPECT_EQ(joined(12'289), (Labels{"network", "trees"}));
-  }
-}
-
-TEST(Recipe, OnlyEnoughRowsOfClassesAreRefitted) {
+TEST(Recipe, FewRowsKeepTheMembersOfTheirFolds) {
   EXPECT_FALSE(recipe_for({499}).refits);
   EXPECT_TRUE(recipe_for({500}).refits);
-  EXPECT_FALSE(recipe_for({100'000, a_number}).refits);
+  EXPECT_FALSE(recipe_for({1999, a_number}).refits);
+  EXPECT_TRUE(recipe_for({2000, a_number}).refits);
+}
+
+TEST(Recipe, ManyRowsNeedFewerFoldsUnlessTheyAreGroupedOrAClassIsRare) {
+  EXPECT_EQ(recipe_for({1999}).folds, 4);
+  EXPECT_EQ(recipe_for({2000}).folds, 3);
+  EXPECT_EQ(recipe_for({3000}).folds, 2);
+  EXPECT_EQ(recipe_for({6000}).folds, 1);
+  const Views views = cohort(300, 1);
+  SampleInfo info = classes_of(planted_labels(300));
+  EXPECT_EQ(measured(views, info).telling, 300);
+  std::fill_n(info.labels.begin(), 294, "common");
+  EXPECT_EQ(measured(views, info).telling, 3 * 6);
+  for (std::size_t row = 0; row < 300; ++row) info.groups.push_back(std::to_string(row % 10));
+  EXPECT_EQ(measured(views, info).telling, 10);
+}
+
+TEST(Recipe, IsAsAccurateOnBothSidesOfEachSwitch) {
+  const Graded test(2000, 2);
+  for (const std::size_t first : {500, 750, 2000, 2501, 3000, 6000}) {
+    for (const std::size_t rows : {first - 1, first}) {
+      const Graded train(rows, 1);
+      const Predictions numbers = Regressor::train(train.views, train.values).predict(test.views);
+      const auto square = [&](const Prediction& p, auto i) {
+        return std::pow(p.value - test.signal[i], 2);
+      };
+      EXPECT_LT(mean_over(numbers, square), 0.01) << rows;
+      Labels signs;
+      for (const double value : train.values) signs.emplace_back(value > 0 ? "1" : "0");
+      const auto is_right = [&](const Prediction& p, auto i) {
+        return (p.label == 1) == (test.signal[i] > 0) ? 1.0 : 0.0;
+      };
+      EXPECT_GT(mean_over(Classifier::train(train.views, signs).predict(test.views), is_right),
+                0.95)
+          << rows;
+    }
+  }
 }
 
 TEST(Recipe, AnEmbeddingNeedsFiftyUnlabelledRowsAndAsManyAsTheLabelled) {
@@ -115,15 +143,15 @@ TEST(Recipe, TheRaceEndsAfterTwoHundredRows) {
   EXPECT_EQ(recipe_for({800}).race_share, 0.25);
 }
 
-TEST(Recipe, MoreRowsGetFewerEpochsAndNumbersHalfAsMany) {
+TEST(Recipe, MoreRowsGetFewerEpochs) {
   EXPECT_EQ(networks_for({749}), (Networks{256, 128, 80}));
   EXPECT_EQ(networks_for({750}), (Networks{256, 128, 40}));
   EXPECT_EQ(networks_for({25'000}), (Networks{256, 128, 40}));
   EXPECT_EQ(networks_for({25'001}), (Networks{256, 128, 39}));
   EXPECT_EQ(networks_for({200'000}), (Networks{256, 128, 5}));
   EXPECT_EQ(networks_for({5'000'000}), (Networks{256, 128, 4}));
-  EXPECT_EQ(networks_for({749, a_number, 600}), (Networks{256, 128, 40}));
-  EXPECT_EQ(networks_for({750, a_number, 600}), (Networks{256, 128, 20}));
+  EXPECT_EQ(networks_for({749, a_number, 600}), (Networks{256, 128, 80}));
+  EXPECT_EQ(networks_for({750, a_number, 600}), (Networks{256, 128, 40}));
 }
 
 TEST(Recipe, FewRowsOfWideViewsGetSmallNetworksAndAsManySteps) {
@@ -131,14 +159,13 @@ TEST(Recipe, FewRowsOfWideViewsGetSmallNetworksAndAsManySteps) {
   EXPECT_EQ(networks_for({480, 10, 600}, {.batch_size = 128}), (Networks{64, 128, 80}));
   EXPECT_EQ(networks_for({480, 68, 600}), (Networks{256, 128, 80})) << "many classes";
   EXPECT_EQ(networks_for({480, 10, 40}), (Networks{256, 128, 80})) << "narrow views";
-  EXPECT_EQ(networks_for({4000, 10, 4000}), (Networks{256, 128, 40})) << "many rows";
+  EXPECT_EQ(networks_for({4000, 10, 4000}), (Networks{128, 64, 16})) << "no more steps";
 }
 
 TEST(Recipe, NetworksWidenAtEachSwitch) {
   EXPECT_EQ(networks_for({749, 3, 600}), (Networks{64, 32, 23}));
   EXPECT_EQ(networks_for({750, 3, 600}), (Networks{128, 64, 23}));
   EXPECT_EQ(networks_for({2999, 3, 600}), (Networks{128, 64, 20}));
-  EXPECT_EQ(networks_for({3000, 3, 600}), (Networks{256, 128, 40}));
   EXPECT_EQ(networks_for({599, 3, 100}), (Networks{64, 32, 22}));
   EXPECT_EQ(networks_for({600, 3, 100}), (Networks{256, 128, 80})) << "six rows for each column";
   EXPECT_EQ(networks_for({599, 3, 100, 599}), (Networks{256, 128, 80})) << "an embedding";
@@ -168,14 +195,16 @@ TEST(Recipe, ComesBackFromAModelFileAndIsDescribed) {
   const Model saved =
       Classifier::train({cohort(500, 1)[0]}, planted_labels(500), {.epochs = 2, .hidden = {8}});
   const Classifier model(from_bytes(to_bytes(saved)));
-  EXPECT_EQ(fields_of(model.summary().recipe),
-            fields_of({{"network", "trees"}, {"kernel", "linear", "trees"}, true, false, 0.4}));
+  EXPECT_EQ(
+      fields_of(model.summary().recipe),
+      fields_of(
+          {{"network", "trees"}, {"linear", "kernel", "trees", "discriminant"}, true, false, 0.4}));
   EXPECT_THAT(describe(model, Style::json),
               HasSubstr(R"("recipe":{"view_experts":["network","trees"],)"
-                        R"("joined_experts":["kernel","linear","trees"],)"
+                        R"("joined_experts":["linear","kernel","trees","discriminant"],)"
+                        R"("folds":4,)"
                         R"("refits":true,"embeds":false,"race_share":0.4})"));
-  EXPECT_THAT(describe(model),
-              ContainsRegex("joined_experts +[^\n]*kernel[^\n]+linear[^\n]+trees"));
+  EXPECT_THAT(describe(model), ContainsRegex("joined_experts +linear,kernel,trees"));
 }
 
 TEST(Recipe, AnEmbeddingIsRememberedAndThePaperHasNoRecipe) {
@@ -185,8 +214,10 @@ TEST(Recipe, AnEmbeddingIsRememberedAndThePaperHasNoRecipe) {
     return Classifier(
         from_bytes(to_bytes(Classifier::train(cohort(90, 1), few, {preset, 0, 2, 16, 0.01, {4}}))));
   };
-  EXPECT_EQ(fields_of(reopened(Preset::recommended).summary().recipe),
-            fields_of({{"network", "trees"}, {"kernel", "linear", "trees"}, false, true, 1}));
+  EXPECT_EQ(
+      fields_of(reopened(Preset::recommended).summary().recipe),
+      fields_of(
+          {{"network", "trees"}, {"linear", "kernel", "trees", "discriminant"}, false, true, 1}));
   const Classifier paper = reopened(Preset::paper);
   EXPECT_EQ(fields_of(paper.summary().recipe), fields_of({}));
   EXPECT_THAT(describe(paper), Not(HasSubstr("recipe")));

@@ -7,26 +7,30 @@ namespace {
 
 // The score that a share `coverage` of new rows reach: as in split conformal prediction, the
 // ⌊(n + 1)(1 − coverage)⌋-th smallest. 0 when the rows are too few for that.
-float conformal_cut(const std::vector<float>& sorted, double coverage) {
+float conformal_cut(const linalg::Quantiles& sorted, double coverage) {
   const auto rank =
       static_cast<std::size_t>(static_cast<double>(sorted.size() + 1) * (1 - coverage) + 1e-9);
-  return rank == 0 || sorted.empty() ? 0 : sorted[std::min(rank, sorted.size()) - 1];
+  return rank == 0 || sorted.size() == 0
+             ? 0
+             : std::max(sorted.at(std::min(rank, sorted.size())), 1e-30F);
 }
 
 }  // namespace
 
 void SetScores::save(const store::Writer& out) const {
-  out.floats("set_scores", pooled);
+  pooled.save(out, "set_scores");
   out.set("least_whole_share", least_whole_share);
   out.count("class_set", by_class.size());
   for (std::size_t k = 0; k < by_class.size(); ++k) {
-    out.in("class_set", k).floats("scores", by_class[k]);
+    by_class[k].save(out.in("class_set", k), "scores");
   }
 }
 
 SetScores SetScores::load(const store::Reader& in, std::size_t classes) {
-  const auto of_class = [](const store::Reader& from) { return from.floats("scores"); };
-  SetScores scores{in.floats("set_scores"), in.list("class_set", of_class),
+  const auto of_class = [](const store::Reader& from) {
+    return linalg::Quantiles::load(from, "scores");
+  };
+  SetScores scores{linalg::Quantiles::load(in, "set_scores"), in.list("class_set", of_class),
                    in.number("least_whole_share", 0, 1)};
   in.require(scores.by_class.empty() || scores.by_class.size() == classes, "class_set");
   return scores;
@@ -39,10 +43,10 @@ SetRule::SetRule(const SetScores& scores, std::size_t classes, double coverage)
       least_whole_share_(scores.least_whole_share),
       coverage_(static_cast<float>(coverage)) {
   for (std::size_t k = 0; k < scores.by_class.size(); ++k) {
-    const std::vector<float>& own = scores.by_class[k];
-    if (own.empty()) continue;
+    const linalg::Quantiles& own = scores.by_class[k];
+    if (own.size() == 0) continue;
     const float cut = conformal_cut(own, coverage);
-    cuts_[k] = cut > 0 ? cut : std::min(cuts_[k], own.front());
+    cuts_[k] = cut > 0 ? cut : std::min(cuts_[k], own.at(1));
   }
 }
 

@@ -4,15 +4,14 @@
 #include <span>
 #include <vector>
 
-#include "store/archive.hpp"
+#include "linalg/microaggregation.hpp"
 
 namespace manyview::outcome {
 
-/// What prediction sets rest on: the probabilities that held-out rows gave their true class,
-/// sorted.
+/// What prediction sets rest on: the probabilities that held-out rows gave their true class.
 struct SetScores {
-  std::vector<float> pooled;
-  std::vector<std::vector<float>> by_class;  ///< Empty unless each class is to be covered.
+  linalg::Quantiles pooled;
+  std::vector<linalg::Quantiles> by_class;  ///< Empty unless each class is to be covered.
   /// A row in which less of the experts' weight counts is unlike the rows behind these scores.
   float least_whole_share = 0;
 

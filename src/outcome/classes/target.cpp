@@ -144,16 +144,15 @@ template <class Probabilities>
 void Classes::score_sets(ClassCalibration& calibration, const Rows& rows,
                          const Probabilities& probabilities) const {
   SetScores& scores = calibration.set_scores;
-  scores.pooled.clear();
-  scores.by_class.assign(scores.by_class.size(), {});
+  std::vector<float> all;
+  std::vector<std::vector<float>> by_class(labels_.names.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const int truth = labels_.codes[rows[i]];
-    scores.pooled.push_back(probabilities(i)[truth]);
-    if (scores.by_class.size() == labels_.names.size())
-      scores.by_class[truth].push_back(scores.pooled.back());
+    by_class[truth].push_back(all.emplace_back(probabilities(i)[truth]));
   }
-  std::ranges::sort(scores.pooled);
-  for (std::vector<float>& own : scores.by_class) std::ranges::sort(own);
+  scores.pooled = linalg::Quantiles(all);
+  if (scores.by_class.size() == by_class.size())
+    scores.by_class = std::vector<linalg::Quantiles>(by_class.begin(), by_class.end());
 }
 
 std::shared_ptr<const Calibration> Classes::calibrate(const HeldOutAnswers& held_out) const {

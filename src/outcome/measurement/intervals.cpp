@@ -12,26 +12,15 @@
 namespace manyview::outcome {
 namespace {
 
-constexpr std::size_t most_kept = 2000;  // of each list of errors
 constexpr std::size_t least_partial_rows = 20;
-
-// Sorted, and thinned to evenly spaced quantiles.
-std::vector<float> summarised(std::vector<float> values) {
-  std::ranges::sort(values);
-  if (values.size() <= most_kept) return values;
-  std::vector<float> kept;
-  for (std::size_t at = 1; at <= most_kept; ++at)
-    kept.push_back(values[at * values.size() / (most_kept + 1)]);
-  return kept;
-}
 
 // The ⌊(n + 1)(1 − coverage) / 2⌋-th from each end, or the ends themselves when the rows are too
 // few.
-std::pair<float, float> central(const std::vector<float>& sorted, double coverage) {
+std::pair<float, float> central(const linalg::Quantiles& sorted, double coverage) {
   const auto rank =
       static_cast<std::size_t>(static_cast<double>(sorted.size() + 1) * (1 - coverage) / 2 + 1e-9);
   const std::size_t skipped = std::clamp<std::size_t>(rank, 1, sorted.size()) - 1;
-  return {sorted[skipped], sorted[sorted.size() - 1 - skipped]};
+  return {sorted.at(1 + skipped), sorted.at(sorted.size() - skipped)};
 }
 
 // Fisher scoring for ln σ = terms · β under Laplace errors, with a ridge on all but the constant.
@@ -84,8 +73,8 @@ void Intervals::fit(const HeldOutAnswers& held_out, std::span<const float> z_sco
   std::vector<std::tuple<Pooled, float, bool>> trials;
   for (std::size_t at = 0; at < held_out.predictions.size(); ++at) {
     const Prediction answer = held_out.predictions[at];
-    const Pooled pooled{static_cast<float>(z_score(answer.value)), held_out.counted_shares[at],
-                        answer.trust};
+    const Pooled pooled{static_cast<float>(scale_.z_score(answer.value)),
+                        held_out.counted_shares[at], answer.trust};
     const bool is_whole = at < held_out.rows.size();
     if (is_whole || pooled.counted_share > 0)
       trials.emplace_back(pooled, z_scores[held_out.rows[at % held_out.rows.size()]], is_whole);
@@ -112,9 +101,17 @@ void Intervals::fit(const HeldOutAnswers& held_out, std::span<const float> z_sco
     if (pooled.counted_share > 0 && pooled.counted_share < least_whole_share_)
       partial.push_back(error);
   }
-  whole_errors_ = summarised(whole);
-  partial_errors_ = summarised(partial.size() < least_partial_rows ? whole : partial);
-  truths_ = summarised(truths);
+  whole_errors_ = linalg::Quantiles(whole);
+  partial_errors_ = linalg::Quantiles(partial.size() < least_partial_rows ? whole : partial);
+  truths_ = linalg::Quantiles(truths);
+  if (!scale_.shift) return;
+  // Duan's smearing (JASA 1983): the mean of true over predicted, which no single row may carry.
+  const float most = 3 * linalg::quantile(sizes, 0.9);
+  double ratio = 0;
+  for (std::size_t i = 0; i < truths.size(); ++i)
+    ratio += std::exp(scale_.spread * std::min(truths[i] - std::get<0>(trials[i]).opinion, most));
+  smearing_ =
+      static_cast<float>(std::log(ratio / static_cast<double>(truths.size())) / scale_.spread);
 }
 
 void Intervals::widen(double factor) {
@@ -122,8 +119,8 @@ void Intervals::widen(double factor) {
 }
 
 void Intervals::complete(Prediction& answer, const Pooled& row, double coverage) const {
-  answer.value = centre_ + spread_ * row.opinion;
-  if (truths_.empty()) return;
+  answer.value = scale_.value(row.opinion + smearing_);
+  if (truths_.size() == 0) return;
   auto [low, high] = central(truths_, coverage);
   if (row.counted_share > 0) {
     const auto [below, above] =
@@ -132,8 +129,10 @@ void Intervals::complete(Prediction& answer, const Pooled& row, double coverage)
     low = row.opinion + size * below;
     high = row.opinion + size * above;
   }
-  answer.lower = centre_ + spread_ * std::min(low, row.opinion);
-  answer.upper = centre_ + spread_ * std::max(high, row.opinion);
+  answer.lower = std::min(scale_.value(low), answer.value);
+  answer.upper = std::max(scale_.value(high), answer.value);
+  if (scale_.may_be_negative) return;
+  for (double* end : {&answer.value, &answer.lower, &answer.upper}) *end = std::max(*end, 0.0);
 }
 
 Result Intervals::columns(const Predictions& all, const PredictOptions& /*options*/,
@@ -150,23 +149,30 @@ Result Intervals::columns(const Predictions& all, const PredictOptions& /*option
 
 void Intervals::save(const store::Writer& model) const {
   const store::Writer out = model.in("outcome");
-  out.set("centre", centre_);
-  out.set("spread", spread_);
+  out.set("centre", scale_.centre);
+  out.set("spread", scale_.spread);
+  if (scale_.shift) out.set("shift", *scale_.shift);
+  if (scale_.shift) out.set("smearing", smearing_);
+  if (!scale_.may_be_negative) out.count("never_negative", 1);
   out.set("opinion_limit", opinion_limit_);
   out.set("least_whole_share", least_whole_share_);
   out.floats("coefficients", coefficients_);
-  out.floats("whole_errors", whole_errors_);
-  out.floats("partial_errors", partial_errors_);
-  out.floats("truths", truths_);
+  whole_errors_.save(out, "whole_errors");
+  partial_errors_.save(out, "partial_errors");
+  truths_.save(out, "truths");
 }
 
 Intervals::Intervals(const store::Reader& in, std::size_t views)
-    : Intervals(in.number("centre"), in.number("spread")) {
-  const auto filled = [&](std::string_view name) {
-    std::vector<float> values = in.floats(name);
-    in.require(!values.empty(), name);
+    : scale_{in.number("centre"), in.number("spread"), {}, !in.has("never_negative")} {
+  const auto filled = [&](const std::string& name) {
+    linalg::Quantiles values = linalg::Quantiles::load(in, name);
+    in.require(values.size() > 0, name);
     return values;
   };
+  if (in.has("shift")) {
+    scale_.shift = in.number("shift");
+    smearing_ = in.number("smearing", -1e6, 1e6);
+  }
   opinion_limit_ = in.number("opinion_limit", 0, 1e6);
   least_whole_share_ = in.number("least_whole_share", 0, 1);
   coefficients_ = in.floats("coefficients");

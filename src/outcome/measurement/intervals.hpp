@@ -1,12 +1,31 @@
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "linalg/microaggregation.hpp"
 #include "outcome/ordered.hpp"
 
 namespace manyview::outcome {
+
+/// An opinion is a z-score of the measurement, or of ln(measurement + shift).
+struct MeasurementScale {
+  double centre = 0;
+  double spread = 1;
+  std::optional<double> shift{};  ///< Set for logarithms.
+  bool may_be_negative = true;
+
+  [[nodiscard]] double z_score(double value) const {
+    return ((shift ? std::log(std::max(value + *shift, 1e-300)) : value) - centre) / spread;
+  }
+
+  [[nodiscard]] double value(double z_score) const {
+    const double own = centre + spread * z_score;
+    return shift ? std::exp(std::min(own, 700.0)) - *shift : own;
+  }
+};
 
 /// Turns a pooled opinion into a measurement and its interval.
 ///
@@ -14,8 +33,8 @@ namespace manyview::outcome {
 /// then takes its quantiles from the held-out errors over σ, as in normalised conformal prediction.
 class Intervals final : public OrderedCalibration {
  public:
-  /// An opinion is a z-score by this centre and spread. Until it is fitted it gives no interval.
-  Intervals(double centre, double spread) : centre_(centre), spread_(spread) {}
+  /// Until it is fitted it gives no interval, and its values are just the opinions on this scale.
+  explicit Intervals(const MeasurementScale& scale) : scale_(scale) {}
   Intervals(const store::Reader& in, std::size_t views);
 
   /// `z_scores` has each row's true one.
@@ -23,8 +42,10 @@ class Intervals final : public OrderedCalibration {
   /// Makes every interval this many times as wide, if that is wider.
   void widen(double factor);
 
-  [[nodiscard]] double z_score(double value) const { return (value - centre_) / spread_; }
-  [[nodiscard]] double unit() const override { return spread_; }
+  /// Under logarithms, that of an average sample.
+  [[nodiscard]] double unit() const override {
+    return scale_.spread * (scale_.shift ? std::exp(scale_.centre) : 1);
+  }
   /// The interval always holds the value.
   void complete(Prediction& answer, const Pooled& row, double coverage) const override;
   [[nodiscard]] Result columns(const Predictions& all, const PredictOptions& options,
@@ -38,15 +59,15 @@ class Intervals final : public OrderedCalibration {
   void for_each_term(const Pooled& row, const Visit& visit) const;
   [[nodiscard]] float error_size(const Pooled& row) const;
 
-  double centre_;
-  double spread_;
+  MeasurementScale scale_;
+  float smearing_ = 0;  // under logarithms, takes the opinion from the median to the mean
   std::vector<float> coefficients_;
   float opinion_limit_ = 2.5F;  // σ is not extrapolated past it
   float least_whole_share_ = 0;
 
-  // Each sorted: errors over σ in rows like the training rows and in rows that lack more, and the
+  // Errors over σ in rows like the training rows and in rows that lack more, and the
   // z-scores themselves, for a row with no trusted view.
-  std::vector<float> whole_errors_, partial_errors_, truths_;
+  linalg::Quantiles whole_errors_, partial_errors_, truths_;
 };
 
 }  // namespace manyview::outcome
