@@ -29,8 +29,7 @@ Buffer unit_columns(const Matrix& components, const Rows& rows, std::size_t most
     std::ranges::copy(components.row(rows[i]).first(points.cols()), points[i]);
   }
   linalg::centre(points);
-  Buffer columns(points.cols(), points.rows());
-  kernels::transpose(points, columns);
+  Buffer columns = linalg::transposed(points);
   for (std::size_t j = 0; j < columns.rows(); ++j) linalg::to_unit_length(columns.row(j));
   return columns;
 }

@@ -6,7 +6,6 @@
 #include "experts/kind.hpp"
 #include "experts/linear.hpp"
 #include "kernels/elementwise.hpp"
-#include "kernels/matmul.hpp"
 #include "linalg/cholesky.hpp"
 #include "linalg/points.hpp"
 
@@ -31,17 +30,14 @@ Buffer remove_class_means(const Problem& problem, const WeightedRows& sample, Bl
   for (std::size_t i = 0; i < rows.rows; ++i) {
     kernels::add_scaled(rows.row(i), -1, means.row(classes[sample.rows[i]]));
   }
-  Buffer columns(means.cols(), means.rows());
-  kernels::transpose(means, columns);
-  return columns;
+  return linalg::transposed(means);
 }
 
 // (I + WᵀW / λ)⁻¹ M, with λ the shrinkage times the mean of WᵀW's eigenvalues that are not 0. With
 // fewer rows than columns, Woodbury's identity makes it M − Wᵀ (W Wᵀ + λ I)⁻¹ W M.
 std::vector<Buffer> whiten(ConstBlock w, const Buffer& means, std::span<const Plan> plans) {
   const bool by_rows = w.rows < w.cols;
-  Buffer turned(by_rows ? w.cols : 0, w.rows);
-  if (by_rows) kernels::transpose(w, turned);
+  const Buffer turned = by_rows ? linalg::transposed(w) : Buffer();
   const Buffer gram = linalg::gram(by_rows ? turned : w);
   float trace = 0;
   for (std::size_t j = 0; j < gram.rows(); ++j) trace += gram[j][j];
@@ -79,8 +75,7 @@ class Discriminants final : public Kind {
 
   [[nodiscard]] std::vector<Plan> joined_plans(const Problem& problem,
                                                std::span<const std::size_t> views) const override {
-    Rows dense(views.begin(), views.end());
-    std::erase_if(dense, [&](std::size_t v) { return problem.data.mostly_zeros[v]; });
+    const Rows dense = problem.dense_among(views);
     return dense.empty() ? std::vector<Plan>() : rivals("joined discriminant", dense);
   }
 

@@ -1,6 +1,7 @@
 #include "experts/estimator.hpp"
 
 #include "kernels/elementwise.hpp"
+#include "linalg/points.hpp"
 
 namespace manyview::experts {
 
@@ -13,8 +14,7 @@ Buffer Path::mean_of_steps(ConstBlock points) {
 }
 
 Buffer Path::through_weights(ConstBlock gradient, ConstBlock weights) {
-  Buffer turned(weights.cols, weights.rows);
-  kernels::transpose(weights, turned);
+  const Buffer turned = linalg::transposed(weights);
   Buffer earlier(gradient.rows, weights.rows);
   kernels::multiply(gradient, turned, earlier);
   return earlier;

@@ -33,10 +33,9 @@ class Kernels final : public Kind {
 
   [[nodiscard]] std::vector<Plan> joined_plans(const Problem& problem,
                                                std::span<const std::size_t> views) const override {
-    Rows tables(views.begin(), views.end());
-    if (!problem.tries_alone(name()))
-      std::erase_if(tables, [&](std::size_t v) { return problem.data.mostly_zeros[v]; });
-    if (tables.size() < (problem.tries_alone(name()) ? 2 : 1)) return {};
+    const bool alone = problem.tries_alone(name());
+    const Rows tables = alone ? Rows(views.begin(), views.end()) : problem.dense_among(views);
+    if (tables.size() < (alone ? 2 : 1)) return {};
     return rivals(problem, "joined kernel", tables);
   }
 

@@ -25,8 +25,7 @@ float KernelRidge::squared_norm(const Part& part, const float* row) const {
 }
 
 void KernelRidge::measure_landmarks() {
-  Buffer rows(landmarks_.cols(), landmarks_.rows());
-  kernels::transpose(landmarks_, rows);
+  const Buffer rows = linalg::transposed(landmarks_);
   norms_ = Buffer(parts_.size(), rows.rows());
   for (std::size_t p = 0; p < parts_.size(); ++p) {
     Part& part = parts_[p];
@@ -118,8 +117,7 @@ std::vector<KernelRidge> KernelRidge::fit(const features::Features& features, Co
   }
   const Buffer means =
       ridge.choose_landmarks(rows, items_at<int>(target.strata().codes, sample.rows));
-  ridge.landmarks_ = Buffer(rows.cols, means.rows());
-  kernels::transpose(means, ridge.landmarks_);
+  ridge.landmarks_ = linalg::transposed(means);
   ridge.measure_landmarks();
   const auto kernel_of = [&](ConstBlock points) {
     constexpr std::size_t band = 48;
@@ -131,11 +129,9 @@ std::vector<KernelRidge> KernelRidge::fit(const features::Features& features, Co
     return out;
   };
   const linalg::Cholesky factor = linalg::factor_with_ridge(kernel_of(means), 1e-4F);
-  Buffer inputs = kernel_of(rows), turned(means.rows(), size);
-  kernels::transpose(inputs, turned);
+  Buffer turned = linalg::transposed(kernel_of(rows));
   factor.forward(turned);
-  kernels::transpose(turned, inputs);
-  const PenalisedRegression regression(std::move(inputs), sample, target);
+  const PenalisedRegression regression(linalg::transposed(turned), sample, target);
   std::vector<KernelRidge> ridges;
   for (const float penalty : penalties) {
     ridge.coefficients_ = regression.fit(penalty);

@@ -40,9 +40,8 @@ class Linears final : public Kind {
 
   [[nodiscard]] std::vector<Plan> joined_plans(const Problem& problem,
                                                std::span<const std::size_t> views) const override {
-    Rows tables(views.begin(), views.end());
-    if (problem.tries_alone("network"))
-      std::erase_if(tables, [&](std::size_t v) { return problem.data.mostly_zeros[v]; });
+    const Rows tables = problem.tries_alone("network") ? problem.dense_among(views)
+                                                       : Rows(views.begin(), views.end());
     if (tables.empty()) return {};
     return rivals("joined linear", tables, {Scale::z_scores, Scale::ranks});
   }

@@ -42,9 +42,7 @@ PenalisedRegression::PenalisedRegression(Buffer inputs, const WeightedRows& samp
     scales_.push_back(std::sqrt(sample.weights[i] * std::max(own, 1e-4F)));
     for (float& x : inputs_.row(i)) x *= scales_[i];
   }
-  Buffer turned(by_rows_ ? inputs_.cols() : 0, inputs_.rows());
-  if (by_rows_) kernels::transpose(inputs_, turned);
-  gram_ = linalg::gram(by_rows_ ? turned : inputs_);
+  gram_ = by_rows_ ? linalg::gram(linalg::transposed(inputs_)) : linalg::gram(inputs_);
   for (std::size_t j = 0; j < gram_.rows(); ++j)
     mean_curvature_ += gram_[j][j] / static_cast<float>(inputs_.rows());
 }

@@ -55,6 +55,13 @@ struct Problem {
     return std::ranges::count(recipe.view_experts, kind) > 0;
   }
 
+  /// Those of the `tables` that are not mostly zeros.
+  [[nodiscard]] Rows dense_among(std::span<const std::size_t> tables) const {
+    Rows dense(tables.begin(), tables.end());
+    std::erase_if(dense, [&](std::size_t v) { return data.mostly_zeros[v]; });
+    return dense;
+  }
+
   [[nodiscard]] features::Outcome outcome() const {
     return {target->strata(), target->residuals()};
   }

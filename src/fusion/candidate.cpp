@@ -201,7 +201,7 @@ class Race {
       if (!fit) continue;
       candidate.expert.members.push_back(fit->member);
       candidate.member_folds.push_back(fold);
-      candidate.rounds = std::max(candidate.rounds, fit->rounds);
+      candidate.plan.rounds = std::max(candidate.plan.rounds, fit->rounds);
       candidate.curve = {candidate.plan.name, fit->curve};
     }
     if (!candidate.is_beaten) assess(problem_, held_out_, candidate);

@@ -15,7 +15,6 @@ struct Candidate {
   experts::Expert expert;
   std::vector<std::size_t> member_folds;  ///< The fold that each member never saw.
   TrainingCurve curve;
-  std::size_t rounds = 0;  ///< The most that a member boosted for.
 
   Buffer opinions;           ///< For each of `HeldOutRows::rows`.
   std::vector<float> trust;  ///< The same; 0 where the expert had nothing to go on.

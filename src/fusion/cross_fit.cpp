@@ -208,7 +208,7 @@ CrossFit cross_fit(const Problem& problem, const Trials& trials, const Run& run)
     if (const TrainingCurve* curve = curve_of(*candidate, trials)) fit.curves.push_back(*curve);
     if (weight == 0) continue;
     fit.ensemble.experts.emplace_back(candidate->expert).weight = weight;
-    plans.emplace_back(candidate->plan).rounds = candidate->rounds;
+    plans.push_back(candidate->plan);
   }
   refit(problem, plans, fit.ensemble.experts, run);
   return fit;

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "kernels/elementwise.hpp"
-#include "kernels/matmul.hpp"
 #include "linalg/points.hpp"
 
 namespace manyview::linalg {
@@ -23,9 +22,7 @@ Buffer centred_rows(ConstBlock points, const Rows& rows) {
 
 // MDAV (Domingo-Ferrer and Torra, 2005): the outermost row that is left takes its nearest ones.
 void group_block(const Buffer& own, const Rows& rows, std::vector<Rows>& groups) {
-  Buffer turned(own.cols(), own.rows()), products(own.rows(), own.rows());
-  kernels::transpose(own, turned);
-  kernels::multiply(own, turned, products);
+  const Buffer products = product(own, transposed(own));
   for (Rows left = row_range(0, rows.size()); !left.empty();) {
     const std::size_t outermost =
         std::ranges::max(left, {}, [&](auto i) { return products[i][i]; });

@@ -68,8 +68,7 @@ std::vector<std::uint32_t> BestFew::positions() const {
 Neighbours exact_neighbours(ConstBlock points, std::size_t count, const Run& run) {
   constexpr std::size_t tile = 512;
   constexpr float lowest = std::numeric_limits<float>::lowest();
-  Buffer columns(points.cols, points.rows);
-  kernels::transpose(points, columns);
+  const Buffer columns = transposed(points);
   Neighbours result{count, std::vector<std::uint32_t>(points.rows * count)};
   Monitor monitor(run, "finding neighbours", static_cast<double>(points.rows));
   ThreadPool workers(thread_count(run), &monitor);

@@ -56,6 +56,12 @@ Buffer product(ConstBlock points, ConstBlock axes) {
   return out;
 }
 
+Buffer transposed(ConstBlock points) {
+  Buffer out(points.cols, points.rows);
+  kernels::transpose(points, out);
+  return out;
+}
+
 Buffer copy_rows(ConstBlock points, std::span<const std::size_t> rows) {
   Buffer copy(rows.size(), points.cols);
   for (std::size_t i = 0; i < rows.size(); ++i) std::ranges::copy(points.row(rows[i]), copy[i]);

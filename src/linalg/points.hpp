@@ -34,6 +34,7 @@ float to_unit_length(std::span<float> point);
 /// points · axes, either of which may be empty.
 [[nodiscard]] Buffer product(ConstBlock points, ConstBlock axes);
 
+[[nodiscard]] Buffer transposed(ConstBlock points);
 [[nodiscard]] Buffer copy_rows(ConstBlock points, std::span<const std::size_t> rows);
 [[nodiscard]] Matrix to_matrix(ConstBlock points);
 

@@ -14,8 +14,7 @@ namespace {
 
 // Gram-Schmidt, twice over for accuracy. A column that the earlier ones span becomes zeros.
 void orthonormalise(Buffer& columns) {
-  Buffer rows(columns.cols(), columns.rows());
-  kernels::transpose(columns, rows);
+  Buffer rows = transposed(columns);
   for (std::size_t i = 0; i < rows.rows(); ++i) {
     const std::span<float> row = rows.row(i);
     const float before = kernels::dot(row, row);
