@@ -51,6 +51,7 @@ struct SampleInfo {
   /// Whether the rows are for a model that is trained already. They may then be of one class, and
   /// their columns are the model's to judge.
   bool is_new = false;
+  std::string status_name{};  ///< The header of the `statuses`, which may say what 1 means.
 
   [[nodiscard]] SampleInfo select_rows(const std::vector<std::size_t>& rows) const;
 };
@@ -72,10 +73,15 @@ struct Sources {
 class Cohort {
  public:
   /// Runs every check of the data. Refuses lists of the wrong length and outcomes that cannot be
-  /// learnt, and warns `run` of doubtful classes and columns, such as a copy of the outcome.
+  /// learnt, and warns `run` of doubtful classes and columns, such as one that gives the outcome
+  /// away.
   Cohort(Views views, SampleInfo info = {}, const Run& run = {}, Sources sources = {});
 
   [[nodiscard]] const Views& views() const { return views_; }
+  /// What a model learns from: the views, with any column of identifiers missing throughout.
+  [[nodiscard]] const Views& measurements() const { return measurements_; }
+  /// Those that the checks gave, for a report to repeat.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
   [[nodiscard]] const SampleInfo& info() const { return info_; }
   [[nodiscard]] const Sources& sources() const { return sources_; }
   [[nodiscard]] std::size_t size() const { return views_.front().values.rows(); }
@@ -86,11 +92,13 @@ class Cohort {
 
  private:
   void check_outcomes(const Run& run);
-  void check_columns(const Run& run) const;
+  void check_columns(const Run& run);
 
   Views views_;
   SampleInfo info_;
   Sources sources_;
+  Views measurements_ = views_;
+  std::vector<std::string> warnings_;
 };
 
 /// Lines for a person, or one JSON object on one line.

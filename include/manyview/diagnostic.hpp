@@ -45,6 +45,7 @@ enum class Cause {
   many_texts,         ///< The subject is the same, and the value is the file's column.
   many_categories,    ///< The subject is the column.
   bookkeeping,        ///< The value is the columns.
+  identifiers,
   zeros_may_be_missing,
   // Labels
   no_labels,

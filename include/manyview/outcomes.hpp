@@ -34,7 +34,7 @@ class SurvivalModel : public SupervisedModel {
                                            const TrainOptions& options = {}, const Run& run = {},
                                            const Labels& groups = {});
 
-  /// The chance of no event up to and including `time`. Past the follow-up it stays level.
+  /// The chance of no event up to and including `time`. NaN past the follow-up.
   [[nodiscard]] double survival(double risk, double time) const;
 
   /// The times at which the curves step, ascending, and last the end of the follow-up.

@@ -54,6 +54,7 @@ void bind_tables(nb::module_& m) {
       .def_rw("labels", &SampleInfo::labels)
       .def_rw("values", &SampleInfo::values)
       .def_rw("statuses", &SampleInfo::statuses)
+      .def_rw("status_name", &SampleInfo::status_name)
       .def_rw("weights", &SampleInfo::weights)
       .def_rw("batches", &SampleInfo::batches)
       .def_rw("groups", &SampleInfo::groups)

@@ -1,6 +1,5 @@
 """Classification with uncertainty."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -14,6 +13,7 @@ from sklearn.utils import assert_all_finite
 from manyview import _core
 from manyview._columns import Layout
 from manyview._parameters import DEFAULT_COVERAGE
+from manyview._run import warn
 from manyview._samples import Samples
 from manyview._supervised import SupervisedEstimator
 from manyview._text import guess_classes, to_texts
@@ -44,7 +44,7 @@ class EvidentialClassifier(ClassifierMixin, SupervisedEstimator):
         The weights of the two annealed terms of the loss.
     class_weight : "balanced" or dict, optional
         "balanced" makes every class count alike, whatever its size. A dict says how much a sample
-        of each class counts. With either, prediction sets reach their coverage for each class.
+        of each class counts.
     panel : int, optional
         Choose this many columns, of all views together, and use no others.
     experts : str or sequence of str, optional
@@ -132,7 +132,13 @@ class EvidentialClassifier(ClassifierMixin, SupervisedEstimator):
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The most probable class of each sample, from any subset of the model's views."""
-        return self._labels(self._samples(X))
+        labels = self._answers(self._samples(X))["label"].codes
+        if blank := np.count_nonzero(labels < 0):
+            warn(
+                f"samples with no view at all get the first class: {blank}; "
+                "predict_uncertainty leaves their label missing"
+            )
+        return self.classes_[np.where(labels < 0, 0, self._class_positions[labels])]
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """The probability of each class, in the order of `classes_`."""
@@ -160,11 +166,11 @@ class EvidentialClassifier(ClassifierMixin, SupervisedEstimator):
         return self._table(X, coverage=coverage)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The accuracy on the samples that have a label."""
+        """The accuracy on the samples that have a label. One with no view counts as wrong."""
         samples = self._samples(X)
         truth = np.array(to_texts(samples.align(y, "y")))
         known = truth != ""
-        predicted = np.array(to_texts(self._labels(samples)))
+        predicted = np.array([*self._model.classes, ""])[self._answers(samples)["label"].codes]
         if sample_weight is not None:
             sample_weight = samples.align(sample_weight, "sample_weight")[known].astype(float)
         return float(accuracy_score(truth[known], predicted[known], sample_weight=sample_weight))
@@ -184,16 +190,6 @@ class EvidentialClassifier(ClassifierMixin, SupervisedEstimator):
             classes = pd.Series(classes).infer_objects().to_numpy()
         assert_all_finite(classes, input_name="y")
         return classes
-
-    def _labels(self, samples: Samples) -> NDArray[Any]:
-        labels = self._answers(samples)["label"].codes
-        if blank := np.count_nonzero(labels < 0):
-            warnings.warn(
-                f"samples with no view at all get the first class: {blank}; "
-                "predict_uncertainty leaves their label missing",
-                stacklevel=3,
-            )
-        return self.classes_[np.where(labels < 0, 0, self._class_positions[labels])]
 
     def _adopt(self, model: _core.Model, classes: Any = None) -> dict[str, Any]:
         described = super()._adopt(model)

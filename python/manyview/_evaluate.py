@@ -3,6 +3,7 @@
 import json
 from contextlib import nullcontext
 from dataclasses import dataclass
+from numbers import Integral
 from os import PathLike
 from typing import Any
 
@@ -96,8 +97,9 @@ def evaluate(
         Score the fitted `estimator` as it is on this new cohort, and train nothing.
     order : array-like, optional
         Each sample's time, as numbers or dates. Models are then tested on later samples only.
-    cv : splitter or iterable of (train, test) row numbers, optional
-        In place of `folds` and `repeats`. A splitter is given `y` and `groups`.
+    cv : int, splitter or iterable of (train, test) row numbers, optional
+        In place of `folds` and `repeats`. A number is one repeat of so many folds. A splitter is
+        given `y` and `groups`, and must keep each group whole.
     retrain : bool
         Also train without each view, which gives `views` the column `gain`.
     permutations : int
@@ -120,6 +122,8 @@ def evaluate(
     """
     if not isinstance(estimator, SupervisedEstimator | BottleneckClustering):
         raise TypeError(f"evaluate takes an {KINDS}")
+    if isinstance(cv, Integral) and not isinstance(estimator, BottleneckClustering) and not fitted:
+        folds, repeats, cv = int(cv), 1, None
     given = {"folds": folds, "repeats": repeats, "permutations": permutations, "coverage": coverage}
     options = _parameters.fill(_core.EvaluationOptions(), given)
     if isinstance(estimator, BottleneckClustering):

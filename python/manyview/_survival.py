@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,14 +16,19 @@ from manyview._supervised import SupervisedEstimator
 
 @dataclass(frozen=True, eq=False)
 class SurvivalCurve:
-    """The chance `y` of no event up to each time `x`. Call it for the chance at any time."""
+    """The chance `y` of no event up to each time `x`. Call it for the chance at any time.
+
+    Past the follow-up that is `beyond`: NaN, unless release 0.2 or earlier trained the model.
+    """
 
     x: NDArray[np.float64]
     y: NDArray[np.float64]
+    beyond: float = np.nan
 
     def __call__(self, time: ArrayLike) -> Any:
         start = np.nan if np.isnan(self.y[0]) else 1
-        return np.append(start, self.y)[np.searchsorted(self.x, time, side="right")]
+        step = np.searchsorted(self.x, time, side="right") + (np.asarray(time) > self.x[-1])
+        return np.concatenate([[start], self.y, [self.beyond]])[step]
 
 
 class EvidentialSurvival(SupervisedEstimator):
@@ -86,7 +92,8 @@ class EvidentialSurvival(SupervisedEstimator):
         chances = self._model.survival(risks, times)
         if return_array:
             return chances
-        return np.fromiter((SurvivalCurve(times, row) for row in chances), object)
+        beyond = self._model.survival(risks, np.array([np.inf]))[:, 0]
+        return np.fromiter(map(partial(SurvivalCurve, times), chances, beyond), object)
 
     def predict_uncertainty(self, X: Any, times: Sequence[float] = ()) -> pd.DataFrame:
         """The table that `manyview predict` writes, indexed by sample.
@@ -131,4 +138,6 @@ class EvidentialSurvival(SupervisedEstimator):
             )
         event, time = sorted(columns, key=lambda column: pd.Series(column).nunique() > 2)
         times, statuses = samples.numbers(time, "the time"), samples.texts(event, "the event")
-        return {"task": "survival", "values": times, "statuses": statuses}
+        # In a structured array, true is the event whatever its name, as in scikit-survival.
+        name = str(getattr(event, "name", ""))
+        return {"task": "survival", "values": times, "statuses": statuses, "status_name": name}

@@ -12,7 +12,7 @@ Clusterer::Clusterer(const Model& model) : Model(model) {
 
 Clusterer Clusterer::train(const Cohort& cohort, const ClustererOptions& options, const Run& run,
                            Assignment* assignment) {
-  cluster::Trained trained = cluster::train(cohort.views(), options, run, cohort.info());
+  cluster::Trained trained = cluster::train(cohort.measurements(), options, run, cohort.info());
   if (assignment != nullptr) *assignment = std::move(trained.assignment);
   return Clusterer(Model(std::make_shared<const cluster::Model>(std::move(trained.model))));
 }

@@ -23,7 +23,8 @@ SampleInfo SampleInfo::select_rows(const Rows& rows) const {
           texts(groups),
           texts(order),
           texts(ids),
-          is_new};
+          is_new,
+          status_name};
 }
 
 Cohort::Cohort(Views views, SampleInfo info, const Run& run, Sources sources)
@@ -40,8 +41,13 @@ Cohort::Cohort(Views views, SampleInfo info, const Run& run, Sources sources)
                                     {info_.ids.size(), "IDs"}}) {
     if (count > 0) dataset::require_one_a_row(count, size(), what);
   }
-  if (!info_.task.empty()) check_outcomes(run);
-  if (!info_.is_new && run.on_message) check_columns(run);
+  Run keeping = run;
+  keeping.on_message = [&](Severity severity, std::string_view text) {
+    if (severity == Severity::warning) warnings_.emplace_back(text);
+    if (run.on_message) run.on_message(severity, text);
+  };
+  if (!info_.task.empty()) check_outcomes(keeping);
+  if (!info_.is_new) check_columns(keeping);
 }
 
 // Every message names the file of the outcomes, or that of the statuses if the fault is theirs.
@@ -63,7 +69,7 @@ void Cohort::check_outcomes(const Run& run) {
   };
   Run naming = run;
   naming.on_message = [&](Severity severity, std::string_view text) {
-    if (run.on_message) run.on_message(severity, in_file(sources_.labels, text));
+    run.on_message(severity, in_file(sources_.labels, text));
   };
   try {
     if (!kind.has_classes && info_.values.empty())
@@ -79,10 +85,24 @@ void Cohort::check_outcomes(const Run& run) {
   }
 }
 
-void Cohort::check_columns(const Run& run) const {
-  Labels outcomes = info_.labels;
-  for (std::size_t row = outcomes.size(); row < info_.values.size(); ++row)
-    outcomes.push_back(std::isnan(info_.values[row]) ? "" : fmt::format("{}", info_.values[row]));
+void Cohort::check_columns(const Run& run) {
+  const auto where = [&](std::size_t v) {
+    if (!sources_.views[v].file.empty()) return sources_.views[v].file;
+    return "view " + (views_[v].name.empty() ? std::to_string(v + 1) : shown(views_[v].name));
+  };
+  const auto report = [&](std::size_t v, Diagnostic diagnostic) {
+    diagnostic.view = views_[v].name;
+    if (sources_.views[v].is_transposed)
+      diagnostic.value.clear();  // no option leaves out a row of a file
+    tell(run, dataset::severity_of(diagnostic), diagnostic);
+  };
+  std::vector<dataset::Aspect> aspects;
+  if (!info_.task.empty()) {
+    aspects = outcome::kind_of(info_.task).aspects(info_);
+  } else if (!info_.labels.empty()) {
+    aspects = {dataset::aspect_of_classes("the labels", info_.labels)};
+  }
+  dataset::LeakFinder leaks(aspects, views_);
   Labels with_rare;
   for (std::size_t v = 0; v < views_.size(); ++v) {
     const View& view = views_[v];
@@ -91,15 +111,18 @@ void Cohort::check_columns(const Run& run) const {
         with_rare.push_back(dataset::column_name(view.columns, j));
       ++j;
     }
-    std::string where = sources_.views[v].file;
-    if (where.empty())
-      where = "view " + (view.name.empty() ? std::to_string(v + 1) : shown(view.name));
-    for (Diagnostic& diagnostic : dataset::check_columns(view, outcomes, where)) {
-      diagnostic.view = view.name;
-      if (sources_.views[v].is_transposed)
-        diagnostic.value.clear();  // no option leaves out a row of a file
-      tell(run, dataset::severity_of(diagnostic), diagnostic);
-    }
+    const dataset::ColumnSample sample(view.values);
+    const auto [problems, identifiers] = dataset::check_columns(view, sample, where(v));
+    for (const Diagnostic& problem : problems) report(v, problem);
+    if (!identifiers.empty())
+      measurements_[v].values = dataset::without_columns(view.values, identifiers);
+    leaks.add_view(sample, identifiers);
+  }
+  for (const auto& [v, columns, aspect] : leaks.found()) {
+    report(v,
+           dataset::of_columns(
+               views_[v], columns, where(v),
+               fmt::format("alone gives {} away, so a model may look better than it is", aspect)));
   }
   if (with_rare.empty()) return;
   note(run, "a model neither learns nor saves a level that fewer than {} samples have, as in {}",

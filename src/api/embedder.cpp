@@ -25,7 +25,8 @@ Embedder::Embedder(const Model& model) : Model(model) {
 
 Embedder Embedder::train(const Cohort& cohort, const EmbedderOptions& options, const Run& run,
                          Matrix* shared) {
-  cmib::Trained trained = cmib::train(cmib::prepare(cohort.views()), options, run, cohort.info());
+  cmib::Trained trained =
+      cmib::train(cmib::prepare(cohort.measurements()), options, run, cohort.info());
   cmib::report_inputs(trained, cohort.info(), run);
   if (shared != nullptr) *shared = linalg::to_matrix(trained.shared);
   return Embedder(Model(std::make_shared<const cmib::Model>(std::move(trained.model))));

@@ -19,7 +19,7 @@ SupervisedModel::SupervisedModel(const Model& model, std::string_view task) : Mo
 SupervisedModel SupervisedModel::train(const Cohort& cohort, const TrainOptions& options,
                                        const Run& run) {
   return SupervisedModel(Model(std::make_shared<const supervised::Model>(
-      supervised::train(cohort.views(), cohort.info(), options, run))));
+      supervised::train(cohort.measurements(), cohort.info(), options, run))));
 }
 
 Predictions SupervisedModel::predict(const Views& views, const PredictOptions& options,
@@ -49,11 +49,11 @@ bool SupervisedModel::has_safeguards() const {
   return fit<supervised::Model>()->calibration->link() != nullptr;
 }
 
-// Tables of one row, which read the spans that the caller has just given.
+// Tables of one row, which read what the caller has just given.
 struct Predictor::State {
   SupervisedModel model;
   supervised::Inference inference;
-  std::span<const std::span<const float>> rows{};
+  std::vector<std::vector<float>> rows{};
   dataset::CheckedTables tables{};
   ThreadPool workers{1};
 };
@@ -64,6 +64,7 @@ Predictor::Predictor(const SupervisedModel& model, const PredictOptions& options
     const auto read = [state = state_.get(), v](std::size_t, std::span<float> out) {
       std::ranges::copy(state->rows[v], out.begin());
     };
+    state_->rows.emplace_back(model.views()[v].width);
     state_->tables.push_back({Matrix::generate(1, model.views()[v].width, read), {0}});
   }
 }
@@ -87,10 +88,15 @@ Prediction Predictor::predict(std::span<const std::span<const float>> rows) {
     const bool present = std::ranges::any_of(rows[v], [](float x) { return !std::isnan(x); });
     state_->tables[v].present[0] = present ? 1 : 0;
   }
-  state_->rows = rows;
+  const std::vector<fusion::Intake>& intakes =
+      state_->model.fit<supervised::Model>()->ensemble.intakes;
   Prediction answer;
   // As a task, for the same treatment of denormals, and so the same bits, as in a batch.
   state_->workers.run(1, [&](std::size_t row, std::size_t) {
+    for (std::size_t v = 0; v < rows.size(); ++v) {
+      std::ranges::copy(rows[v], state_->rows[v].begin());
+      if (!intakes.empty() && !rows[v].empty()) intakes[v].apply(state_->rows[v]);
+    }
     state_->inference.evaluator.read(state_->tables, {&row, 1});
     answer = state_->inference.answer(0);
   });

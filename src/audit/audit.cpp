@@ -90,7 +90,7 @@ std::vector<AuditFinding> in_order(const std::vector<AuditFinding>& findings) {
 }  // namespace
 
 Audit audit(const Cohort& given, const AuditOptions& options, const Run& run) {
-  const Views& views = given.views();
+  const Views& views = given.measurements();
   const SampleInfo& info = given.info();
   const ProjectedCohort cohort(views, info, options, run);
   Audit result{.samples = std::vector<SampleAudit>(cohort.rows()), .overlap = overlap_of(cohort)};

@@ -1,11 +1,9 @@
-#include "linalg/neighbours.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "audit/cohort.hpp"
 #include "base/messages.hpp"
-#include "kernels/elementwise.hpp"
 #include "linalg/nearest.hpp"
 #include "linalg/points.hpp"
 #include "linalg/quantile.hpp"
@@ -18,57 +16,13 @@ constexpr std::size_t near_count = 4;
 constexpr std::size_t most_cell_rows = 2500;
 constexpr std::size_t least_compared_rows = 8;
 
-struct Near {
-  std::array<float, near_count> distances{};  // ascending
-  std::size_t nearest = 0;
-};
-
-float distance(const Buffer& points, std::size_t one, std::size_t other) {
-  float sum = 0;
-  for (std::size_t j = 0; j < points.cols(); ++j)
-    sum += (points[one][j] - points[other][j]) * (points[one][j] - points[other][j]);
-  return std::sqrt(sum);
-}
-
-// Many rows are halved along random directions first. That rarely parts two near copies, and keeps
-// the cost in step with the rows.
-void find_near(const Buffer& points, Rows rows, Random random, std::vector<Near>& out) {
-  if (rows.size() > most_cell_rows) {
-    std::vector<float> direction(points.cols());
-    for (float& x : direction) x = random.normal();
-    const auto middle = rows.begin() + std::ssize(rows) / 2;
-    std::ranges::nth_element(rows, middle, {}, [&](std::size_t row) {
-      return kernels::dot(points.row(row), direction);
-    });
-    find_near(points, {rows.begin(), middle}, random.fork(0), out);
-    find_near(points, {middle, rows.end()}, random.fork(1), out);
-    return;
-  }
-  constexpr std::size_t chunk = 96;
-  const Buffer own = linalg::copy_rows(points, rows);
-  const linalg::Landmarks landmarks(own);
-  Buffer space;
-  for (std::size_t first = 0; first < rows.size(); first += chunk) {
-    const ConstBlock closeness = landmarks.closeness(
-        own.all().row_slice(first, std::min(chunk, rows.size() - first)), space);
-    for (std::size_t i = 0; i < closeness.rows; ++i) {
-      linalg::BestFew best(near_count + 1, -HUGE_VALF);
-      best.offer(closeness.row(i), 0);
-      std::vector<std::pair<float, std::size_t>> found;
-      for (const std::uint32_t at : best.positions()) {
-        if (at != first + i) found.emplace_back(distance(own, first + i, at), rows[at]);
-      }
-      std::ranges::sort(found);
-      Near& near = out[rows[first + i]];
-      near.nearest = found.front().second;
-      for (std::size_t k = 0; k < near_count; ++k) near.distances[k] = found[k].first;
-    }
-  }
-}
+using linalg::distance;
+using linalg::Near;
+using Nearest = std::array<Near, near_count>;
 
 // An outlier lies over 2.5 times as far from its fourth neighbour as rows usually do, and far out
 // among those distances. So a class of five is none.
-void score_outliers(const ProjectedCohort& cohort, std::size_t v, std::span<const Near> near,
+void score_outliers(const ProjectedCohort& cohort, std::size_t v, std::span<const Nearest> near,
                     Audit& audit) {
   const Components& view = cohort.components[v];
   // In a narrow view neighbours are so close that any gap would look large.
@@ -77,7 +31,7 @@ void score_outliers(const ProjectedCohort& cohort, std::size_t v, std::span<cons
   std::vector<float> logs;
   for (const std::size_t row : view.rows)
     logs.push_back(
-        std::log(std::pow(near[row].distances.back(), 2.0F) + 2 * view.residuals[row] + floor) / 2);
+        std::log(std::pow(near[row].back().distance, 2.0F) + 2 * view.residuals[row] + floor) / 2);
   const auto [median, spread] = linalg::upper_spread(logs, 0.84, std::log(2.5F) / 4);
   const float bar = median + 4 * spread;
   for (std::size_t i = 0; const std::size_t row : view.rows) {
@@ -91,13 +45,13 @@ void score_outliers(const ProjectedCohort& cohort, std::size_t v, std::span<cons
 
 // How small d₁ / d₃ must be for a copy, or 0 if rows of this view are often equal by chance. In m
 // dimensions it is under x about 2 xᵐ of the time, and (d₃ / d₄)ᵐ has the median 0.79.
-float copy_bar(const Components& view, std::span<const Near> near) {
+float copy_bar(const Components& view, std::span<const Nearest> near) {
   std::vector<float> ratios;
   std::size_t tied = 0;
   for (const std::size_t row : view.rows) {
-    const auto [first, second, third, fourth] = near[row].distances;
-    tied += second <= 1e-4F * fourth ? 1 : 0;
-    if (fourth > 0) ratios.push_back(third / fourth);
+    const auto [first, second, third, fourth] = near[row];
+    tied += second.distance <= 1e-4F * fourth.distance ? 1 : 0;
+    if (fourth.distance > 0) ratios.push_back(third.distance / fourth.distance);
   }
   if (view.points.cols() < 5 || tied > 3 + view.rows.size() / 100 || ratios.empty()) return 0;
   const double dimensions =
@@ -118,11 +72,14 @@ void check_neighbours(const ProjectedCohort& cohort, Audit& audit) {
                     cohort.name(v), least_compared_rows));
     return true;
   });
-  std::vector near(count, std::vector<Near>(cohort.rows()));
+  std::vector near(count, std::vector<Nearest>(cohort.rows()));
   cohort.for_each_view("comparing the samples", [&](std::size_t v) {
     const Components& view = cohort.components[v];
     if (view.rows.size() >= least_compared_rows)
-      find_near(view.points, view.rows, Random(cohort.seed), near[v]);
+      linalg::find_near(view.points, view.rows, {near_count, most_cell_rows}, Random(cohort.seed),
+                        [&](std::size_t row, std::span<const Near> found) {
+                          std::ranges::copy(found, near[v][row].begin());
+                        });
   });
   // Of a sample that was entered twice, no view may hold another neighbour that is nearer.
   const auto alike_in_all = [&](std::size_t one, std::size_t other) {
@@ -130,7 +87,7 @@ void check_neighbours(const ProjectedCohort& cohort, Audit& audit) {
       const dataset::CheckedTable& table = cohort.data.tables[v];
       return !table.has(one) || !table.has(other) ||
              distance(cohort.components[v].points, one, other) <=
-                 near[v][one].distances.back() * 1.001F + 1e-6F;
+                 near[v][one].back().distance * 1.001F + 1e-6F;
     });
   };
   bool can_tell = false;
@@ -139,11 +96,12 @@ void check_neighbours(const ProjectedCohort& cohort, Audit& audit) {
     const float bar = copy_bar(cohort.components[v], near[v]);
     can_tell |= bar > 0;
     for (const std::size_t row : cohort.components[v].rows) {
-      const auto& [distances, other] = near[v][row];
-      if (distances[0] >= bar * distances[2] || cohort.are_related(row, other)) continue;
+      const auto [least, other] = near[v][row][0];
+      const float third = near[v][row][2].distance;
+      if (least >= bar * third || cohort.are_related(row, other)) continue;
       if (alike_in_all(row, other)) {
         audit.samples[row].duplicate_of = other;
-      } else if (row < other && distances[0] < 0.05F * distances[2]) {
+      } else if (row < other && least < 0.05F * third) {
         audit.findings.push_back(
             {"duplicate",
              fmt::format("Samples {} and {} are near copies in '{}', but not in their other views.",

@@ -10,14 +10,12 @@
 #include "base/rows.hpp"
 #include "base/spelling.hpp"
 #include "dataset/cells.hpp"
-#include "dataset/labels.hpp"
+#include "dataset/levels.hpp"
 
 namespace manyview::dataset {
 namespace {
 
-constexpr std::size_t most_cells = 2'000'000;
-constexpr std::size_t most_rows = 2'000;
-constexpr std::size_t fewest_rows = 20;
+constexpr std::size_t most_identifiers = 3;  // more are a table of ranks
 
 /// A column's numbers in the rows that are looked at.
 struct Values {
@@ -32,15 +30,6 @@ struct Values {
   }
 };
 
-// One row of each stretch, at a varying place, since classes often take turns.
-Rows spread_rows(std::size_t rows, std::size_t count) {
-  Rows chosen(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    chosen[i] = i * rows / count + (i * 2'654'435'761U >> 16) % (rows / count);
-  }
-  return chosen;
-}
-
 bool loses_spread(const Values& values) {
   constexpr double last_exact_integer = 1 << 24;
   const double range = values.greatest - values.least;
@@ -48,50 +37,59 @@ bool loses_spread(const Values& values) {
          (range > 0 || std::abs(values.least) > last_exact_integer);
 }
 
-// A table may be sorted by a measurement, so order alone is no sign.
-bool counts_rows_or_time(const Values& values, const std::string& name) {
-  if (values.least == values.greatest) return false;
-  const std::string word = loose_spelling(name);
-  if (word == "timestamp" || word == "unixtime") return true;
+bool rises_evenly(const Values& values) {
   const std::vector<float>& x = values.numbers;
-  if (!std::ranges::is_sorted(x) && !std::ranges::is_sorted(x, std::greater())) return false;
-  for (const double per_second : {1.0, 1e3, 1e6, 1e9}) {  // Unix time, from 2001 to 2096
-    if (values.least > 1e9 * per_second && values.greatest < 4e9 * per_second) return true;
-  }
   const double step = (static_cast<double>(x.back()) - x.front()) /
                       static_cast<double>(values.rows.back() - values.rows.front());
   for (std::size_t i = 0; i < x.size(); ++i) {
     const double expected = x.front() + step * static_cast<double>(values.rows[i] - values.rows[0]);
     if (std::abs(x[i] - expected) > std::abs(step) / 2 + values.resolution()) return false;
   }
-  return true;
+  return step != 0;
 }
 
-/// Whether values and labels go one to one, in more rows than chance would give any of `width`.
-bool copies_labels(const Values& values, const Labels& labels, std::size_t width) {
-  std::map<std::string_view, std::pair<float, double>> classes;  // the value, and the rows
-  std::set<float> seen;
-  bool equal = true;
-  double rows = 0;
-  for (std::size_t i = 0; i < values.rows.size(); ++i) {
-    const std::string& label = labels[values.rows[i]];
-    const float x = values.numbers[i];
-    if (label.empty()) continue;
-    const auto [entry, is_new] = classes.try_emplace(label, x, 0);
-    if (entry->second.first != x || (is_new && !seen.insert(x).second)) return false;
-    const auto number = parse_number(label);
-    equal &= number && !overflows(*number) && static_cast<float>(*number) == x;
-    entry->second.second += 1;
-    rows += 1;
-    // Any measurement goes one to one with labels that never repeat.
-    if (!equal && classes.size() > 50 && 2 * static_cast<double>(classes.size()) > rows)
-      return false;
+// Such as "patient_id" and "PatientID", but not "lipid".
+bool ends_with_word(const std::string& name, std::string_view word) {
+  if (!lower_case(name).ends_with(word)) return false;
+  if (name.size() == word.size()) return true;
+  const auto* first = reinterpret_cast<const unsigned char*>(&name[name.size() - word.size()]);
+  return std::isalpha(first[-1]) == 0 ||
+         (std::islower(first[-1]) != 0 && std::isupper(*first) != 0);
+}
+
+// As 20210331. A float rounds that to an even number.
+bool is_date(float x) {
+  const auto digits = static_cast<int>(std::clamp(x, 0.0F, 1e9F));
+  return digits > 1900'00'00 && digits < 2100'00'00 && digits % 100 <= 32 &&
+         digits / 100 % 100 >= 1 && digits / 100 % 100 <= 12;
+}
+
+// Whether a column numbers its rows, or names them by IDs, dates or times. A table may be sorted by
+// a measurement, so order alone is no sign.
+bool identifies_rows(const Values& values, const std::string& name, std::size_t width) {
+  const std::vector<float>& x = values.numbers;
+  const auto count = static_cast<double>(x.size()), range = values.greatest - values.least + 1;
+  if (range == 1) return false;
+  const std::string word = loose_spelling(name);
+  if (word == "timestamp" || word == "unixtime") return true;
+  const bool in_order = std::ranges::is_sorted(x) || std::ranges::is_sorted(x, std::greater());
+  for (const double per_second : {1.0, 1e3, 1e6, 1e9}) {  // Unix time, from 2001 to 2096
+    if (values.least > 1e9 * per_second && values.greatest < 4e9 * per_second &&
+        (in_order || ends_with_word(name, "date") || ends_with_word(name, "time")))
+      return true;
   }
-  double log_orders = std::lgamma(rows + 1);
-  for (const auto& [label, entry] : classes) log_orders -= std::lgamma(entry.second + 1);
-  if (!equal) log_orders -= std::lgamma(static_cast<double>(classes.size()) + 1);
-  return log_orders > std::log(1000 * static_cast<double>(width)) &&
-         (equal || 3 * static_cast<double>(classes.size()) <= rows);
+  if (!std::ranges::all_of(x, [](float one) { return one == std::floor(one); })) return false;
+  if (in_order && range == static_cast<double>(values.rows.back() - values.rows.front() + 1) &&
+      rises_evenly(values))
+    return true;
+  const auto distinct = [&] { return std::set(x.begin(), x.end()).size(); };
+  if (ends_with_word(name, "id") || std::ranges::all_of(x, is_date))
+    return distinct() * least_level_samples > x.size();
+  // The birthday problem: so many draws from this range would repeat, whatever their distribution.
+  return range >= count && range < count * count &&
+         count * std::log(range) - std::lgamma(range + 1) + std::lgamma(range - count + 1) >
+             std::log(1000 * static_cast<double>(width)) &&
+         distinct() == x.size();
 }
 
 // On a log scale, the gap above zero is wider than the range of the other values.
@@ -101,7 +99,7 @@ bool zeros_stand_apart(const Values& values) {
   return least >= 5 && least < values.greatest && least * least > values.greatest;
 }
 
-std::string find_twins(std::span<const std::string> texts) {
+std::string spelt_twice(std::span<const std::string> texts) {
   std::map<std::string, std::string_view> seen;
   for (const std::string& text : texts) {
     const auto [twin, is_new] = seen.try_emplace(folded(text), text);
@@ -110,51 +108,47 @@ std::string find_twins(std::span<const std::string> texts) {
   return {};
 }
 
+std::string name_in(const View& view, std::size_t column) {
+  const bool named = !view.columns.empty() && !view.columns[column].name.empty();
+  return named ? view.columns[column].name : fmt::format("column{}", column + 1);
+}
+
 class ColumnChecker {
  public:
-  ColumnChecker(const View& view, const Labels& labels, const std::string& where)
-      : view_(view), labels_(labels), where_(where) {}
+  ColumnChecker(const View& view, const std::string& where) : view_(view), where_(where) {}
 
-  std::vector<Diagnostic> check() && {
+  CheckedColumns check(const ColumnSample& sample) && {
     check_levels();
-    const std::size_t width = view_.values.cols();
-    const std::size_t count =
-        std::min({view_.values.rows(), most_rows, most_cells / std::max<std::size_t>(width, 1)});
-    if (view_.values.is_sparse() || count < fewest_rows) return std::move(problems_);
-
-    const Rows rows = spread_rows(view_.values.rows(), count);
-    std::vector<float> cells(count * width);
-    for (std::size_t i = 0; i < count; ++i) {
-      view_.values.read_row(rows[i], std::span(cells).subspan(i * width, width));
-    }
     Values values;
-    for (std::size_t column = 0; column < width; ++column) {
+    for (std::size_t column = 0; column < sample.width; ++column) {
       values.rows.clear();
       values.numbers.clear();
-      for (std::size_t i = 0; i < count; ++i) {
-        if (std::isnan(cells[i * width + column])) continue;
-        values.rows.push_back(rows[i]);
-        values.numbers.push_back(cells[i * width + column]);
+      for (std::size_t i = 0; i < sample.rows.size(); ++i) {
+        if (std::isnan(sample.column(column)[i])) continue;
+        values.rows.push_back(sample.rows[i]);
+        values.numbers.push_back(sample.column(column)[i]);
       }
-      if (values.rows.size() < fewest_rows) continue;
+      if (values.rows.size() < ColumnSample::fewest_rows) continue;
       const auto [least, greatest] = std::ranges::minmax(values.numbers);
       values.least = least;
       values.greatest = greatest;
       classify(column, values);
     }
+    // A user who gives nothing else means these columns to be learnt.
+    if (identifiers_.size() > most_identifiers || identifiers_.size() == sample.width) {
+      if (identifiers_.size() <= most_identifiers) ramps_ = identifiers_;
+      identifiers_.clear();
+    }
     report();
-    return std::move(problems_);
+    return {std::move(problems_), std::move(identifiers_)};
   }
 
  private:
-  [[nodiscard]] std::string name(std::size_t column) const {
-    const bool named = !view_.columns.empty() && !view_.columns[column].name.empty();
-    return named ? view_.columns[column].name : fmt::format("column{}", column + 1);
-  }
+  [[nodiscard]] std::string name(std::size_t column) const { return name_in(view_, column); }
 
   void check_levels() {
     for (std::size_t column = 0; column < view_.columns.size(); ++column) {
-      const std::string twins = find_twins(view_.columns[column].levels);
+      const std::string twins = spelt_twice(view_.columns[column].levels);
       if (twins.empty()) continue;
       problems_.push_back({.text = fmt::format("{}, column {}: {} are read as two levels", where_,
                                                shown(name(column)), twins),
@@ -163,26 +157,25 @@ class ColumnChecker {
   }
 
   void classify(std::size_t column, const Values& values) {
-    if (!labels_.empty() && copies_labels(values, labels_, view_.values.cols())) {
-      return copies_.push_back(name(column));
-    }
     if (!view_.columns.empty() && !view_.columns[column].levels.empty()) return;
-    if (counts_rows_or_time(values, name(column))) return counters_.push_back(name(column));
+    if (identifies_rows(values, name(column), view_.values.cols()))
+      return identifiers_.push_back(column);
+    if (rises_evenly(values)) return ramps_.push_back(column);
     if (loses_spread(values)) return rounded_.push_back(name(column));
     if (values.least == 0) ++(zeros_stand_apart(values) ? far_zeros_ : near_zeros_);
   }
 
   void report() {
-    const auto add = [&](const std::vector<std::string>& names, const char* what) {
-      if (names.empty()) return;
-      problems_.push_back(
-          {.cause = Cause::bookkeeping,
-           .text = fmt::format("{}: a column {}: {}", where_, what, quoted_list(names)),
-           .remedy = "leave it out if it is no measurement",
-           .value = names.size() > 8 ? "" : option_list(names)});
-    };
-    add(copies_, "copies the labels, so a model will look better than it is");
-    add(counters_, "only counts the rows or the time, so a model may learn their order");
+    if (!identifiers_.empty()) {
+      problems_.push_back(of_columns(view_, identifiers_, where_,
+                                     "only numbers, names or dates the rows, and is not learnt"));
+      problems_.back().cause = Cause::identifiers;
+      problems_.back().remedy = "if it is a measurement, give it another name or scale";
+    }
+    if (!ramps_.empty()) {
+      problems_.push_back(of_columns(
+          view_, ramps_, where_, "counts the rows or the time, so a model may learn their order"));
+    }
     if (!rounded_.empty()) {
       problems_.push_back(
           {.text =
@@ -199,10 +192,9 @@ class ColumnChecker {
   }
 
   const View& view_;
-  const Labels& labels_;
   const std::string& where_;
-  std::vector<std::string> copies_;
-  std::vector<std::string> counters_;
+  Rows identifiers_;
+  Rows ramps_;
   std::vector<std::string> rounded_;
   std::size_t far_zeros_ = 0;
   std::size_t near_zeros_ = 0;
@@ -211,9 +203,27 @@ class ColumnChecker {
 
 }  // namespace
 
-std::vector<Diagnostic> check_columns(const View& view, const Labels& labels,
-                                      const std::string& where) {
-  return ColumnChecker(view, labels, where).check();
+CheckedColumns check_columns(const View& view, const ColumnSample& sample,
+                             const std::string& where) {
+  return ColumnChecker(view, where).check(sample);
+}
+
+Diagnostic of_columns(const View& view, const Rows& columns, const std::string& where,
+                      std::string_view fault) {
+  Labels names;
+  for (const std::size_t column : columns) names.push_back(name_in(view, column));
+  return {.cause = Cause::bookkeeping,
+          .text = fmt::format("{}: a column {}: {}", where, fault, quoted_list(names)),
+          .remedy = "leave it out if new samples will not have it like this",
+          .value = names.size() > 8 ? "" : option_list(names)};
+}
+
+Matrix without_columns(const Matrix& values, const Rows& columns) {
+  return Matrix::generate(values.rows(), values.cols(),
+                          [values, columns](std::size_t row, std::span<float> out) {
+                            values.read_row(row, out);
+                            for (const std::size_t column : columns) out[column] = missing_value;
+                          });
 }
 
 }  // namespace manyview::dataset

@@ -89,18 +89,29 @@ void require_classes(const EncodedLabels& labels) {
 }
 
 // Codes of classes run from 0 or 1 without a gap. A measurement starts anywhere, and thins out.
-std::optional<Diagnostic> doubt_classes(const EncodedLabels& labels) {
+void doubt_classes(const EncodedLabels& labels, const Run& run) {
   const std::size_t classes = labels.names.size();
-  if (classes < 12 || !all_numbers(labels.names)) return std::nullopt;
+  if (classes < 12 || !all_numbers(labels.names)) return;
   const double first = *as_number(labels.names.front()), last = *as_number(labels.names.back());
-  const bool like_codes =
-      (first == 0 || first == 1) && last - first + 1 == static_cast<double>(classes);
-  if (like_codes && std::ranges::min(labels.counts()) > 2) return std::nullopt;
-  return Diagnostic{
+  const double range = last - first + 1;
+  const bool starts_like_codes = first == 0 || first == 1;
+  const std::vector<std::size_t> sizes = labels.counts();
+  const auto [least, most] = std::ranges::minmax(sizes);
+  if (starts_like_codes && range == static_cast<double>(classes) && least > 2) return;
+  Diagnostic diagnostic{
       .cause = Cause::measurement_as_classes,
-      .text = fmt::format("the labels are {} numbers from {} to {}, and each is taken as a class",
-                          classes, first, last),
+      .text = fmt::format("the labels are {} numbers from {} to {}", classes, first, last),
       .remedy = "if they are a measurement, use a regressor"};
+  const bool thins_out = 3 * std::max(sizes.front(), sizes.back()) <= most;
+  const auto tiny = std::ranges::count_if(sizes, [](std::size_t size) { return size <= 2; });
+  const bool is_dense = 2 * static_cast<double>(classes) >= range;
+  if (!starts_like_codes && (is_dense ? thins_out || tiny > 2 : 2 * tiny > std::ssize(sizes))) {
+    diagnostic.text +=
+        ", which look like a measurement; if they are classes, put a letter before each";
+    throw DataError(diagnostic);
+  }
+  diagnostic.text += ", and each is taken as a class";
+  tell(run, Severity::warning, diagnostic);
 }
 
 }  // namespace manyview::dataset

@@ -33,7 +33,8 @@ void require_one_a_row(std::size_t count, std::size_t rows, std::string_view wha
 /// Refuses labels that are no classification target: none, one class, too many, or a measurement.
 void require_classes(const EncodedLabels& labels);
 
-/// A warning for classes that may be a measurement, such as an age in years.
-[[nodiscard]] std::optional<Diagnostic> doubt_classes(const EncodedLabels& labels);
+/// Refuses whole numbers that are plainly a measurement, such as ages, and warns of any that may
+/// be.
+void doubt_classes(const EncodedLabels& labels, const Run& run);
 
 }  // namespace manyview::dataset

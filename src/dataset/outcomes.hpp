@@ -26,6 +26,12 @@ using Place = std::function<std::string(std::size_t row)>;
                                                   const std::string& event_value,
                                                   const Place& place);
 
+/// Refuses a status whose name says that it flags the censored, and times that one status lacks.
+void require_clear_statuses(const SampleInfo& info, std::span<const FollowUp> follow_ups);
+
+/// Warns of a value that stands for something else, such as 300 for an age over 89. None is NaN.
+void warn_of_codes(std::vector<double> values, const Run& run);
+
 /// Those of `rows` whose outcome is known. Refuses outcomes that nothing can be learnt from.
 [[nodiscard]] Rows known_rows(std::span<const double> values, const Rows& rows,
                               const Place& place = {});

@@ -3,7 +3,7 @@
 #include <iterator>
 
 #include "base/messages.hpp"
-#include "dataset/copies.hpp"
+#include "features/related_rows.hpp"
 
 namespace manyview::experts {
 
@@ -11,8 +11,9 @@ void Problem::set_groups(const Labels& names, const Run& run) {
   if (!names.empty())
     dataset::require_one_a_row(names.size(), data.tables.front().present.size(), "groups");
   groups = dataset::encode_labels(names).codes;
-  if (const auto warning = dataset::group_copies(data.tables, labelled, groups))
-    warn(run, "{}", *warning);
+  features::group_related(data, target->strata(),
+                          names.empty() ? features::Kinship::replicates : features::Kinship::copies,
+                          groups, run);
 }
 
 std::vector<dataset::Fold> Problem::folds(std::size_t count) const {
@@ -25,7 +26,9 @@ std::vector<dataset::Fold> Problem::folds(std::size_t count) const {
   }
   // A class of one cannot be tested, so every fold may as well learn it.
   const std::vector<std::size_t> sizes = strata.counts();
-  const auto alone = [&](std::size_t row) { return sizes[strata.codes[row]] == 1; };
+  const auto alone = [&](std::size_t row) {
+    return !is_ordered() && sizes[strata.codes[row]] == 1;
+  };
   for (dataset::Fold& fold : folds) {
     if (groups.empty()) std::ranges::copy_if(fold.test, std::back_inserter(fold.train), alone);
     std::erase_if(fold.test, alone);

@@ -7,6 +7,7 @@
 
 #include "dataset/folds.hpp"
 #include "dataset/schema.hpp"
+#include "experts/presence.hpp"
 #include "experts/target.hpp"
 #include "features/relevance.hpp"
 #include "manyview/supervised.hpp"
@@ -30,6 +31,7 @@ struct Problem {
   /// Whether each stratum matters in itself, however rare, so that held-out samples keep them all.
   bool balances_strata = false;
 
+  Presence presence;
   std::uint64_t seed = 0;
   Recipe recipe;
   std::vector<std::size_t> hidden;  ///< The widths of a network's hidden layers.
@@ -43,7 +45,7 @@ struct Problem {
     return std::ranges::find(without, part) == without.end();
   }
 
-  /// Call it once `labelled` is set. Identical rows join one group, with a warning.
+  /// Call it once `target` is set. Related rows join one group.
   void set_groups(const Labels& names, const Run& run);
 
   /// Whether the outcome is more or less, such as a measurement. Those are far noisier than
@@ -64,6 +66,16 @@ struct Problem {
 
   [[nodiscard]] features::Outcome outcome() const {
     return {target->strata(), target->residuals()};
+  }
+
+  /// Gives `fit(problem)` for an expert of these tables, with the rows weighted for `presence`.
+  template <class Fit>
+  [[nodiscard]] auto weighted_for(std::span<const std::size_t> tables, const Fit& fit) const {
+    std::vector<float> factors = presence.factors(tables);
+    if (factors.empty()) return fit(*this);
+    Problem weighted = *this;
+    weighted.target = reweighted(target, std::move(factors));
+    return fit(weighted);
   }
 
   /// Folds of the labelled rows for choices made in training. Refuses a single group.

@@ -142,6 +142,14 @@ ColumnEncoding most_relevant(const Matrix& values, std::span<const std::size_t> 
   return kept;
 }
 
+bool follows_outcome(std::span<const std::size_t> rows, const Outcome& outcome,
+                     double least_correlation, const std::function<float(std::size_t)>& number) {
+  const auto add_row = [&](std::size_t row, const auto& add) { add(0, number(row)); };
+  const auto count = static_cast<double>(std::min(rows.size(), most_relevance_rows));
+  return significance(1, rows, outcome, add_row)[0] >
+         std::max(3.1, as_normal(least_correlation * least_correlation * count, 1));
+}
+
 bool size_is_relevant(const Matrix& values, std::span<const std::size_t> rows,
                       const Outcome& outcome) {
   const auto add_row = [&](std::size_t row, const auto& add) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "dataset/labels.hpp"
@@ -27,6 +28,12 @@ struct Outcome {
 [[nodiscard]] ColumnEncoding most_relevant(const Matrix& values, std::span<const std::size_t> rows,
                                            ColumnEncoding encoding, const Outcome& outcome,
                                            std::size_t most);
+
+/// Whether some number of each row differs with the outcome, as chance would make it less than once
+/// in a thousand, and about as clearly as `least_correlation` would or more.
+[[nodiscard]] bool follows_outcome(std::span<const std::size_t> rows, const Outcome& outcome,
+                                   double least_correlation,
+                                   const std::function<float(std::size_t row)>& number);
 
 /// Whether the length of a row differs between the classes, by more than a little.
 [[nodiscard]] bool size_is_relevant(const Matrix& values, std::span<const std::size_t> rows,

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "features/counts.hpp"
 #include "features/scaler.hpp"
 #include "linalg/quantile.hpp"
 
@@ -13,75 +14,6 @@ namespace {
 constexpr std::size_t rows_looked_at = 500;
 constexpr std::size_t rows_for_rarity = 50'000;
 constexpr std::size_t most_sparse_columns = 30'000;
-constexpr std::size_t least_width_for_depth = 50;  // the total of a few columns is itself a signal
-
-struct ColumnShape {
-  double count = 0, sum = 0, squares = 0, cubes = 0;
-  float most = 0;
-
-  void add(double x) {
-    ++count;
-    sum += x;
-    squares += x * x;
-    cubes += x * x * x;
-    most = std::max(most, static_cast<float>(x));
-  }
-
-  [[nodiscard]] double mean() const { return sum / count; }
-  [[nodiscard]] double variance() const { return squares / count - mean() * mean(); }
-
-  // Nothing for a constant.
-  [[nodiscard]] std::optional<double> skewness() const {
-    if (!(variance() > 1e-9 * mean() * mean())) return std::nullopt;
-    return (cubes / count - 3 * mean() * variance() - std::pow(mean(), 3)) /
-           std::pow(variance(), 1.5);
-  }
-};
-
-// Counts, or amounts such as TPM: never negative, mostly low with a long tail, and either whole or
-// far above 1. The highest rows are left out, or one wild sample would give every column a tail.
-bool holds_dense_counts(const Matrix& values, const Rows& rows) {
-  std::vector<float> cells(values.cols());
-  std::vector<float> highest;
-  for (const std::size_t row : rows) {
-    values.read_row(row, cells);
-    float& most = highest.emplace_back();
-    for (const float x : cells) most = std::fmax(most, x);
-    if (std::ranges::any_of(cells, [](float x) { return x < 0; })) return false;
-  }
-  const float bar = values.cols() < 5 ? INFINITY : linalg::quantile(highest, 0.97);
-  std::vector<ColumnShape> shapes(values.cols());
-  bool whole = true;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (highest[i] > bar) continue;
-    values.read_row(rows[i], cells);
-    for (std::size_t j = 0; j < cells.size(); ++j) {
-      if (std::isnan(cells[j])) continue;
-      shapes[j].add(cells[j]);
-      whole = whole && cells[j] == std::floor(cells[j]);
-    }
-  }
-  std::vector<float> skews, maxima;
-  for (const ColumnShape& shape : shapes) {
-    const std::optional<double> skew = shape.skewness();
-    if (!skew) continue;
-    skews.push_back(static_cast<float>(*skew));
-    maxima.push_back(shape.most);
-  }
-  if (skews.empty() || linalg::quantile(skews, 0.5) <= 1) return false;
-  // Flags and genotypes are whole too, but no column of them reaches 3.
-  return whole ? std::ranges::max(maxima) > 2 : linalg::quantile(maxima, 0.5) > 20;
-}
-
-bool holds_sparse_counts(const Matrix& values, const Rows& rows) {
-  bool counts = true;
-  for (const std::size_t row : rows) {
-    dataset::for_each_nonzero(values, row, [&](std::uint32_t, float x) {
-      counts = counts && x > 0 && x == std::floor(x);
-    });
-  }
-  return counts;
-}
 
 // Columns that are centred, and ever less spread, are principal components already. Z-scores would
 // raise the weakest to the level of the first, so this gives each one's spread over the first's.

@@ -42,12 +42,14 @@ class Alone {
  public:
   Alone(const Problem& problem, const HeldOutRows& held_out, const Candidate& candidate)
       : predictions_{*problem.target} {
+    const std::vector<float> factors = problem.presence.factors(candidate.plan.tables);
     Rows seen;
     for (std::size_t i = 0; i < held_out.rows.size(); ++i) {
       if (candidate.trust[i] == 0) continue;
       seen.push_back(i);
       predictions_.rows.push_back(held_out.rows[i]);
-      predictions_.importance.push_back(held_out.weights[i]);
+      predictions_.importance.push_back(held_out.weights[i] *
+                                        (factors.empty() ? 1 : factors[held_out.rows[i]]));
     }
     values = linalg::copy_rows(candidate.opinions, seen);
     trust_.assign(seen.size(), 1);
@@ -186,7 +188,9 @@ class Race {
     std::vector<experts::Plan> plans;
     for (const std::size_t each : path) plans.push_back(plan(each));
     std::vector<experts::Fitted> fits =
-        plan(p).kind->fit(problem_, plans, rows, random, {monitor, cost(p)});
+        problem_.weighted_for(plan(p).tables, [&](const Problem& weighted) {
+          return plan(p).kind->fit(weighted, plans, rows, random, {monitor, cost(p)});
+        });
     for (std::size_t at = 0; const std::size_t each : path) {
       predict_fold(problem_, held_out_, fold, {{fits[at].member}}, no_view,
                    candidates_[each].opinions, candidates_[each].trust);

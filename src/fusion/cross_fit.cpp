@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/messages.hpp"
 #include "base/thread_pool.hpp"
 #include "fusion/outvoter_fit.hpp"
 #include "fusion/weights.hpp"
@@ -68,10 +67,16 @@ class Votes {
       : predictions{*problem.target},
         opinions_(voters.size(), Buffer(2 * held_out.rows.size(), problem.outputs())),
         trust_(voters.size(), std::vector<float>(2 * held_out.rows.size())) {
+    Rows tables;
+    for (const Candidate* voter : voters)
+      tables.insert(tables.end(), voter->plan.tables.begin(), voter->plan.tables.end());
+    const std::vector<float> factors = problem.presence.factors(tables);
     for (const float importance : {1.0F, thinned_importance}) {
       predictions.rows.insert(predictions.rows.end(), held_out.rows.begin(), held_out.rows.end());
-      for (const float weight : held_out.weights)
-        predictions.importance.push_back(importance * weight);
+      for (std::size_t i = 0; const std::size_t row : held_out.rows) {
+        predictions.importance.push_back(importance * held_out.weights[i++] *
+                                         (factors.empty() ? 1 : factors[row]));
+      }
     }
     predictions.opinions.assign(opinions_.begin(), opinions_.end());
     predictions.trust.assign(trust_.begin(), trust_.end());
@@ -131,8 +136,11 @@ void refit(const Problem& problem, const std::vector<experts::Plan>& plans,
     if (!plan.kind->refits(problem)) return;
     const Rows rows = dataset::rows_in_any(problem.data.tables, plan.tables, problem.labelled);
     const Random random = Random(problem.seed).fork(4).fork(e);
-    experts[e].members = {
-        plan.kind->fit(problem, {&plan, 1}, rows, random, {monitor, cost(plan)}).front().member};
+    experts[e].members = {problem.weighted_for(plan.tables, [&](const Problem& weighted) {
+      return plan.kind->fit(weighted, {&plan, 1}, rows, random, {monitor, cost(plan)})
+          .front()
+          .member;
+    })};
   });
 }
 
@@ -173,11 +181,6 @@ void read_held_out(const Problem& problem, const HeldOutRows& held_out,
 }
 
 CrossFit cross_fit(const Problem& problem, const Trials& trials, const Run& run) {
-  if (!trials.found_signal) {
-    warn(run,
-         "no view predicted held-out labels clearly better than chance; check the labels, "
-         "or add samples");
-  }
   const Voters winners = trials.winners(problem);
   Voters voters = winners;
   std::erase_if(voters, [&](const Candidate* candidate) { return !trials.votes(*candidate); });

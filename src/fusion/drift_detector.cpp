@@ -40,7 +40,7 @@ DriftDetector::Measured DriftDetector::measure(const Matrix& values, std::size_t
   for (std::size_t i = 0; i < encoded.size(); ++i) {
     if (std::isnan(encoded[i])) gaps.push_back(i);
     at_ceiling += encoded[i] >= ceilings_[i] ? 1 : 0;
-    varying += ceilings_[i] < no_ceiling ? 1 : 0;
+    varying += ceilings_[i] < no_ceiling && !(allows_for_gaps_ && std::isnan(encoded[i])) ? 1 : 0;
   }
   const float flat = flatness(encoded, least_flat_columns_);
   const std::span<float> z = scaler_.apply(encoded);
@@ -52,7 +52,10 @@ DriftDetector::Measured DriftDetector::measure(const Matrix& values, std::size_t
   const auto seen = static_cast<float>(z.size() - gaps.size());
   const float size = (kernels::dot(z, z) + size_prior_) / (seen + size_prior_);
   const float saturation = std::max(at_ceiling / (varying + 1) - usual_saturation_, 0.0F);
-  const float distance = subspace_.squared_distance(z, components);
+  float distance = subspace_.squared_distance(z, components);
+  // A filled gap adds next to nothing, so without this a whole row would seem far beside gappy
+  // ones.
+  if (allows_for_gaps_) distance *= static_cast<float>(z.size()) / std::max(seen, 1.0F);
   return {{log_of(1 + distance), -log_of(size), saturation, flat}, seen};
 }
 
@@ -87,6 +90,7 @@ void save(const DriftDetector& detector, const store::Writer& out) {
   out.set("usual_saturation", detector.usual_saturation_);
   out.count("least_flat_columns", detector.least_flat_columns_);
   out.set("enough_cells", detector.enough_cells_);
+  out.count("allows_for_gaps", detector.allows_for_gaps_ ? 1 : 0);
   out.floats("ceilings", detector.ceilings_);
   save(detector.subspace_, out);
 }
@@ -106,6 +110,7 @@ DriftDetector DriftDetector::load(const store::Reader& in, std::size_t view_widt
   detector.usual_saturation_ = in.number("usual_saturation", 0, 1);
   detector.least_flat_columns_ = in.count("least_flat_columns");
   detector.enough_cells_ = in.number("enough_cells", 0, 1e9);
+  detector.allows_for_gaps_ = in.count("allows_for_gaps") == 1;
   detector.ceilings_ = in.floats("ceilings");
   in.require(
       detector.scaler_.scale() == features::Scale::z_scores && detector.ceilings_.size() == width,

@@ -55,6 +55,7 @@ class DriftDetector {
   float size_prior_ = 4;
   float usual_saturation_ = 0.3F;
   std::size_t least_flat_columns_ = 3;
+  bool allows_for_gaps_ = true;  // not in formats 1 to 4
 
   features::Scaler scaler_;
   std::vector<float> ceilings_;  // the mean of each column's five largest training values

@@ -10,6 +10,7 @@ void save(const Ensemble& ensemble, const store::Writer& out) {
   out.list("view", ensemble.schema);
   out.list("expert", ensemble.experts);
   out.list("drift", ensemble.detectors);
+  out.list("intake", ensemble.intakes);
   out.set("least_trust", ensemble.least_trust);
   out.set("compensation", ensemble.compensation.exponent);
   if (ensemble.compensation.has_floor) out.count("has_floor", 1);
@@ -52,13 +53,42 @@ Ensemble Ensemble::load(const store::Reader& in, std::size_t outputs) {
   ensemble.least_trust = in.number("least_trust", 0, 1);
   ensemble.compensation = {in.number("compensation", 0, 1), in.has("has_floor")};
   ensemble.panel = dataset::Panel::load(in.in("panel"));
+  const std::size_t intakes = in.count("intake");
+  in.require(intakes == 0 || intakes == views, "intake");
+  for (std::size_t v = 0; v < intakes; ++v) {
+    ensemble.intakes.push_back({features::Depth::load(in.in("intake", v), widths[v]),
+                                features::Ranges::load(in.in("intake", v), widths[v])});
+  }
   return ensemble;
 }
 
 dataset::CheckedTables Ensemble::match(const Views& views, const Run& run) const {
-  if (panel.sources.empty()) return dataset::match(schema, views, run);
   dataset::require_consistent(views);
-  return dataset::match(schema, panel.narrow(views), run);
+  dataset::CheckedTables tables = panel.sources.empty()
+                                      ? dataset::match(schema, views, run)
+                                      : dataset::match(schema, panel.narrow(views), run);
+  for (std::size_t v = 0; v < intakes.size(); ++v) intakes[v].admit(tables[v], schema[v], run);
+  return tables;
+}
+
+void Ensemble::fit_ranges(const dataset::TrainingData& data) {
+  std::vector<std::vector<bool>> is_read;
+  for (const ViewSchema& view : data.schema) is_read.emplace_back(view.width);
+  for (const experts::Expert& expert : experts) {
+    for (const experts::Member& member : expert.members) {
+      for (const auto& [table, scaler] : member.features.parts) {
+        for (std::size_t i = 0; i < scaler.outputs(); ++i)
+          is_read[table][scaler.column_of(i)] = true;
+      }
+    }
+  }
+  for (std::size_t v = 0; v < intakes.size(); ++v) {
+    Rows columns = row_range(0, data.mostly_zeros[v] ? 0 : schema[v].width);
+    std::erase_if(columns, [&](std::size_t j) {
+      return !is_read[v][j] || (!schema[v].columns.empty() && !schema[v].columns[j].levels.empty());
+    });
+    intakes[v].ranges = features::Ranges::fit(data.tables[v], columns);
+  }
 }
 
 }  // namespace manyview::fusion

@@ -9,6 +9,7 @@
 #include "dataset/schema.hpp"
 #include "experts/expert.hpp"
 #include "fusion/drift_detector.hpp"
+#include "fusion/intake.hpp"
 #include "fusion/outvoter.hpp"
 #include "fusion/pooling.hpp"
 
@@ -26,10 +27,14 @@ struct Ensemble {
   /// Those that no expert reads. A healthy one does not make up for a broken view that matters.
   Rows ignored_views{};
   Compensation compensation{};
-  dataset::Panel panel{};  ///< Where the columns of `schema` come from.
+  dataset::Panel panel{};         ///< Where the columns of `schema` come from.
+  std::vector<Intake> intakes{};  ///< One for each view, or none.
 
   /// New rows as the experts expect them.
   [[nodiscard]] dataset::CheckedTables match(const Views& views, const Run& run) const;
+
+  /// Gives the `intakes` the ranges of the columns that experts read, where a view is dense.
+  void fit_ranges(const dataset::TrainingData& data);
 
   [[nodiscard]] bool ignores(std::size_t view) const {
     return std::ranges::binary_search(ignored_views, view);

@@ -35,6 +35,11 @@ void try_each_table(const Problem& problem, Trials& trials, const Run& run) {
   }
   trials.candidates = try_plans(problem, trials.held_out, plans, run, "training each view");
   for (Candidate& candidate : trials.candidates) {
+    if (problem.presence.is_hopeless(candidate.plan.tables.front())) {
+      candidate.gain = 0;
+      candidate.score.reset();
+      candidate.expert.members.clear();
+    }
     candidate.expert.is_view = candidate.plan.tables.front() < problem.views;
   }
 }
@@ -46,6 +51,8 @@ Rows useful_views(const Problem& problem, const Trials& trials, const Run& run) 
   useful.reserve(problem.views);
   for (std::size_t v = 0; v < problem.views; ++v) useful.push_back(trials.votes(*own[v]) ? 1 : 0);
   Rows views = row_range(0, problem.views);
+  std::erase_if(views, [&](std::size_t v) { return problem.presence.is_costly(v); });
+  if (views.empty()) return views;
   std::vector<Plan> plans;
   for (const experts::Kind* kind : kinds_among(problem.recipe.joined_experts)) {
     if (kind->screens_views() && std::ranges::min(useful) == 0 && problem.uses("screening")) {
@@ -53,7 +60,8 @@ Rows useful_views(const Problem& problem, const Trials& trials, const Run& run) 
     }
   }
   for (const Candidate& all : try_plans(problem, trials.held_out, plans, run, "screening views")) {
-    ThreadPool(std::min(thread_count(run), views.size())).run(views.size(), [&](auto v, auto) {
+    ThreadPool(std::min(thread_count(run), views.size())).run(views.size(), [&](auto at, auto) {
+      const std::size_t v = views[at];
       if (useful[v] != 0 || !beats_chance(all.gain)) return;
       useful[v] = need_for_view(problem, trials.held_out, all, v) > least_need ? 1 : 0;
     });

@@ -301,7 +301,9 @@ class CohortReader {
     for (Input& column : columns_) {
       *places.at(column.name()) = join.select(part++, std::move(column.labels));
       if (column.name() == "labels") sources.labels = column.file;
-      if (column.name() == "event") sources.statuses = column.file;
+      if (column.name() != "event") continue;
+      sources.statuses = column.file;
+      info.status_name = column.source.variable;
     }
     return {std::move(views), std::move(info), run_, std::move(sources)};
   }

@@ -154,9 +154,9 @@ std::string column_remedy(const Diagnostic& diagnostic, const Speller& flag) {
       return fmt::format("if it holds the IDs, pass {}, and if dates or notes, {}",
                          flag("id-column", diagnostic.subject), flag("drop-columns", column));
     case Cause::bookkeeping:
-      return diagnostic.value.empty()
-                 ? ""
-                 : "if it is no measurement, pass " + flag("drop-columns", diagnostic.value);
+      return diagnostic.value.empty() ? ""
+                                      : "if new samples will not have it like this, pass " +
+                                            flag("drop-columns", diagnostic.value);
     case Cause::zeros_may_be_missing:
       return "if 0 means that nothing was measured, pass " + flag("missing", "0");
     default:

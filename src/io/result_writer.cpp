@@ -45,9 +45,10 @@ struct CellSpeller {
             std::to_chars(digits.data(), digits.data() + digits.size(), cells[row]).ptr};
   }
 
-  // To 12 digits, for a value that may be large beside its spread.
+  // To 12 digits, for a value that may be large beside its spread. JSON has no infinity.
   std::string operator()(const std::vector<double>& cells) const {
-    return std::isnan(cells[row]) ? text("") : fmt::format("{:.12g}", cells[row]);
+    const bool is_empty = json ? !std::isfinite(cells[row]) : std::isnan(cells[row]);
+    return is_empty ? text("") : fmt::format("{:.12g}", cells[row]);
   }
 
   std::string operator()(const Result::Categories& cells) const {

@@ -30,6 +30,12 @@ class Quantiles {
 
   /// How many numbers there were.
   [[nodiscard]] std::size_t size() const { return size_; }
+  /// The rank that a new number falls below at most this share of the time, as in split conformal
+  /// prediction. 0 when the numbers are too few for that.
+  [[nodiscard]] std::size_t rank_of(double share) const {
+    return std::min(static_cast<std::size_t>(static_cast<double>(size_ + 1) * share + 1e-9), size_);
+  }
+
   /// An estimate of the `rank`-th smallest, from 1 to `size()`.
   [[nodiscard]] float at(std::size_t rank) const;
 

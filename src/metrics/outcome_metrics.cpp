@@ -57,8 +57,9 @@ class RiskCounts {
     std::ranges::sort(sorted_);
   }
 
-  void add(double risk) {
-    for (std::size_t at = rank_of(risk) + 1; at < counts_.size(); at += at & -at) ++counts_[at];
+  void add(double risk, double weight) {
+    for (std::size_t at = rank_of(risk) + 1; at < counts_.size(); at += at & -at)
+      counts_[at] += weight;
   }
 
   [[nodiscard]] double below(double risk) const {
@@ -79,23 +80,25 @@ class RiskCounts {
 // A row censored at an event's time outlived it. Tied risks count half.
 template <class Weight>
 Metric concordance(std::string_view name, std::span<const FollowUp> follow_ups,
-                   std::span<const double> risks, const Weight& weight_at) {
+                   std::span<const double> risks, const Weight& weight_at,
+                   std::span<const float> weights = {}) {
+  const auto weight_of = [&](std::size_t row) { return weights.empty() ? 1 : weights[row]; };
   constexpr double tie = 1e-8;
   RiskCounts later(risks);
   double concordant = 0;
   double pairs = 0;
   for_times_backwards(follow_ups, [&](double time, std::span<const std::size_t> rows) {
     for (const std::size_t row : rows) {
-      if (!follow_ups[row].event) later.add(risks[row]);
+      if (!follow_ups[row].event) later.add(risks[row], weight_of(row));
     }
     for (const std::size_t row : rows) {
       if (!follow_ups[row].event) continue;
-      concordant +=
-          weight_at(time) * (later.below(risks[row] - tie) + later.below(risks[row] + tie)) / 2;
-      pairs += weight_at(time) * later.below(INFINITY);
+      const double weight = weight_at(time) * weight_of(row);
+      concordant += weight * (later.below(risks[row] - tie) + later.below(risks[row] + tie)) / 2;
+      pairs += weight * later.below(INFINITY);
     }
     for (const std::size_t row : rows) {
-      if (follow_ups[row].event) later.add(risks[row]);
+      if (follow_ups[row].event) later.add(risks[row], weight_of(row));
     }
   });
   return ratio(name, concordant, pairs, "no sample is known to outlive an event");
@@ -156,13 +159,18 @@ Steps cumulative_hazard(std::span<const FollowUp> follow_ups, std::span<const do
 }
 
 Metric harrell_concordance(std::span<const FollowUp> follow_ups, std::span<const double> risks) {
-  return concordance("concordance", follow_ups, risks, [](double) { return 1.0; });
+  return weighted_concordance(follow_ups, risks, {});
+}
+
+Metric weighted_concordance(std::span<const FollowUp> follow_ups, std::span<const double> risks,
+                            std::span<const float> weights) {
+  return concordance("concordance", follow_ups, risks, [](double) { return 1.0; }, weights);
 }
 
 Metric uno_concordance(std::span<const FollowUp> follow_ups, std::span<const double> risks,
                        const Steps& censoring, double horizon) {
   return concordance("uno_concordance", follow_ups, risks, [&](double time) {
-    return time < horizon ? std::pow(inverse_or_zero(censoring.at(time)), 2) : 0;
+    return time < horizon ? std::pow(inverse_or_zero(censoring.before(time)), 2) : 0;
   });
 }
 
@@ -174,7 +182,8 @@ Metric integrated_brier_score(std::span<const FollowUp> follow_ups, std::span<co
     for (std::size_t row = 0; const auto& [own_time, event] : follow_ups) {
       const double alive = survival(row++, time);
       if (own_time > time) sum += std::pow(1 - alive, 2) * inverse_or_zero(censoring.at(time));
-      if (own_time <= time && event) sum += alive * alive * inverse_or_zero(censoring.at(own_time));
+      if (own_time <= time && event)
+        sum += alive * alive * inverse_or_zero(censoring.before(own_time));
     }
     return sum / static_cast<double>(follow_ups.size());
   };

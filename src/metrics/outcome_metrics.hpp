@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <span>
 #include <vector>
@@ -7,7 +8,9 @@
 #include "manyview/outcomes.hpp"
 #include "metrics/metric.hpp"
 
-// Scores of predicted measurements and survival. They follow scikit-learn and scikit-survival.
+// Scores of predicted measurements and survival. They follow scikit-learn and scikit-survival, but
+// an event weighs 1 / G(T−), as in Gerds and Schumacher (2006): at a tie it came before the
+// censoring.
 namespace manyview::metrics {
 
 [[nodiscard]] Metric r_squared(std::span<const double> truths, std::span<const double> predicted);
@@ -21,6 +24,8 @@ struct Steps {
   std::vector<double> values{};  ///< From each of `times` on.
 
   [[nodiscard]] double at(double time) const;
+  /// Just before `time`.
+  [[nodiscard]] double before(double time) const { return at(std::nextafter(time, -HUGE_VAL)); }
 };
 
 /// Kaplan and Meier's estimate of the chance of no event.
@@ -39,6 +44,10 @@ struct Steps {
 [[nodiscard]] Metric harrell_concordance(std::span<const FollowUp> follow_ups,
                                          std::span<const double> risks);
 
+/// The same for a sample in which each row stands for so many.
+[[nodiscard]] Metric weighted_concordance(std::span<const FollowUp> follow_ups,
+                                          std::span<const double> risks,
+                                          std::span<const float> weights);
 /// The same for events before `horizon`, weighted so that censoring does not matter.
 [[nodiscard]] Metric uno_concordance(std::span<const FollowUp> follow_ups,
                                      std::span<const double> risks, const Steps& censoring,

@@ -69,11 +69,11 @@ class Judge {
   [[nodiscard]] const dataset::EncodedLabels& strata() const { return target_->strata(); }
   /// Those of the cohort and of a saved model together.
   [[nodiscard]] virtual Labels classes() const { return {}; }
-  /// What a row with no view is scored as, by a model that learnt from `rows`.
-  [[nodiscard]] virtual double fallback(const Rows& /*rows*/) const { return 0; }
+  /// Warns if these outcomes are unlike those that a saved `model` learnt.
+  virtual void compare(const Calibration& /*model*/, const Run& /*run*/) const {}
   [[nodiscard]] virtual bool wants_drowned_vacuity() const { return false; }
 
-  /// Fills in a `mark` that has its row, and the fallback as its value.
+  /// Fills in a `mark` that has its row. With no view, the answer is that of an average sample.
   virtual void grade(const Calibration& model, const Prediction& answer, Mark& mark) const = 0;
 
   /// Every score of the answers at `picked`, which is not empty.

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "dataset/leaks.hpp"
 #include "dataset/outcomes.hpp"
 #include "fusion/evaluator.hpp"
 #include "manyview/supervised.hpp"
@@ -110,6 +111,9 @@ class Kind : public Task {
   /// For a cohort that is being built, whose numbers are in `values` by now: refuses outcomes that
   /// cannot be learnt, and warns of doubtful ones.
   virtual void check(const SampleInfo& info, const dataset::Place& place, const Run& run) const = 0;
+
+  /// What no column should give away.
+  [[nodiscard]] virtual std::vector<dataset::Aspect> aspects(const SampleInfo& info) const = 0;
 
   /// `usable` are the rows that have a view, and the preset's `options` are filled in.
   [[nodiscard]] virtual std::shared_ptr<const Target> target(const SampleInfo& info,

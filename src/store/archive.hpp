@@ -17,7 +17,7 @@ using Texts = std::vector<std::string>;
 using Setting = std::variant<std::int64_t, double, std::string, Integers, Texts>;
 
 /// Rises with any change that an older release would misread. See migration.cpp.
-inline constexpr int format_version = 4;
+inline constexpr int format_version = 5;
 
 /// What a model file holds, under dotted names such as "expert.0.weight".
 struct Archive {

@@ -101,6 +101,19 @@ void from_version_3(Archive& archive) {
   }
 }
 
+// Versions 1 to 4 took every cell as it came, and gave an answer at any level and any time.
+void from_version_4(Archive& archive) {
+  const Reader in(archive);
+  const Writer out(archive);
+  if (!in.has("expert")) return;
+  out.count("intake", 0);
+  for (const std::string& detector : parts_with<double>(archive, "size_prior"))
+    out.count(detector + "allows_for_gaps", 0);
+  if (in.has("least_whole_share")) out.count("has_set_prior", 0);
+  if (in.has("outcome.centre")) out.count("outcome.adds_variances", 0);
+  if (in.has("outcome.slope") || in.has("outcome.centre")) out.count("outcome.always_answers", 1);
+}
+
 }  // namespace
 
 void migrate(Archive& archive) {
@@ -111,6 +124,7 @@ void migrate(Archive& archive) {
   }
   // Version 3 only adds a shorter way to store a layer.
   if (archive.version < 4) from_version_3(archive);
+  if (archive.version < 5) from_version_4(archive);
   archive.version = format_version;
 }
 

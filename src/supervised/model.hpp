@@ -11,6 +11,7 @@ struct Model {
   std::shared_ptr<const outcome::Calibration> calibration{};
   TrainOptions options{};
   TrainingSummary summary{};
+  double held_out_gain = 0;  ///< In log-likelihood, behind the summary's score. It is not saved.
 
   [[nodiscard]] static Model load(const store::Reader& in);
 };

@@ -10,8 +10,6 @@
 #include "dataset/columns.hpp"
 #include "features/marker_choice.hpp"
 #include "fusion/chance.hpp"
-#include "linalg/points.hpp"
-#include "supervised/predict.hpp"
 #include "supervised/train.hpp"
 
 namespace manyview::supervised {
@@ -23,7 +21,6 @@ using Markers = std::vector<MarkerChoice::Marker>;
 
 constexpr std::size_t most_rows = 4000;  // that choose the columns
 constexpr std::size_t resamples = 50;
-constexpr std::size_t panel_folds = 4;
 
 MarkerChoice choice_on(const Problem& problem, const Rows& rows, std::size_t size) {
   return {problem.data, problem.sample(rows, most_rows, Random(problem.seed)).rows,
@@ -58,43 +55,6 @@ std::vector<PanelMarker> with_frequencies(const Problem& problem, const MarkerCh
   return named;
 }
 
-// None when the rows are of one group, which their own folds then have to split.
-Labels groups_at(const Problem& problem, const Rows& rows) {
-  Labels names;
-  for (const int code : items_at<int>(problem.groups, rows))
-    names.push_back(code == dataset::EncodedLabels::none ? "" : std::to_string(code));
-  return std::set(names.begin(), names.end()).size() > 1 ? names : Labels();
-}
-
-// Nested cross-validation: each fold chooses its own panel, and learns it.
-outcome::HeldOutOpinions nested_opinions(const Training& whole, const Views& views,
-                                         const SampleInfo& info, const TrainOptions& options,
-                                         const CohortSize& size, const Run& run) {
-  outcome::HeldOutOpinions held_out;
-  Buffer all(whole.labelled.size(), whole.outputs());
-  for (const auto& [train, test] : whole.folds(panel_folds)) {
-    SampleInfo own = info.select_rows(train);
-    own.groups = groups_at(whole, train);
-    try {
-      const Views chosen =
-          panel_of(whole.data.schema, choice_on(whole, train, *options.panel).choose())
-              .select(views);
-      const Model model =
-          Training(dataset::select_rows(chosen, train), own, options, run, size).fit(run);
-      const Predictions said = predict(model, dataset::select_rows(chosen, test), {}, run);
-      for (std::size_t i = 0; const std::size_t row : test) {
-        whole.outcomes->to_opinion(said, i++, all.row(held_out.rows.size()));
-        held_out.rows.push_back(row);
-        held_out.weights.push_back(whole.target->weight(row));
-      }
-    } catch (const InputError&) {
-      continue;  // such as a fold that would learn one class alone
-    }
-  }
-  held_out.opinions = linalg::copy_rows(all, row_range(0, held_out.rows.size()));
-  return held_out;
-}
-
 // The columns were chosen with every outcome, so the model's own folds flatter it. The nested ones
 // say how far to soften it, and give its score and its calibration.
 void correct(Model& model, outcome::HeldOutOpinions nested, const outcome::Target& target) {
@@ -103,20 +63,8 @@ void correct(Model& model, outcome::HeldOutOpinions nested, const outcome::Targe
   model.summary.beats_chance = false;
   auto& [rows, weights, opinions, score] = nested;
   if (rows.empty()) return;
-  std::vector<float> pooled(opinions.cols()), gradient(pooled);
-  const auto loss = [&](float factor) {
-    double sum = 0;
-    for (std::size_t i = 0; i < nested.rows.size(); ++i) {
-      std::ranges::transform(nested.opinions.row(i), pooled.begin(),
-                             [&](float x) { return factor * x; });
-      sum += nested.weights[i] * target.pool_loss(nested.rows[i], pooled, gradient);
-    }
-    return sum;
-  };
-  const float softening = std::ranges::min({1.0F, 0.85F, 0.7F, 0.55F, 0.4F, 0.25F, 0.1F}, {}, loss);
-  const double least = loss(softening);
-  model.summary.beats_chance = fusion::beats_chance(
-      (loss(0) - least) / target.dispersion(least / static_cast<double>(rows.size())));
+  const auto [softening, gain] = best_softening(nested, target);
+  model.summary.beats_chance = fusion::beats_chance(gain);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     for (float& opinion : opinions.row(i)) opinion *= softening;
   }
@@ -144,7 +92,11 @@ Model train_panel(const Views& views, const SampleInfo& info, const TrainOptions
   Model model = Training(chosen, info, options, quiet, size).fit(quiet);
   model.ensemble.panel = panel;
   model.summary.panel = with_frequencies(whole, choice, markers, run);
-  correct(model, nested_opinions(whole, views, info, options, *size, quiet), *whole.outcomes);
+  const auto choose = [&](const Rows& rows) {
+    return panel_of(whole.data.schema, choice_on(whole, rows, *options.panel).choose())
+        .select(views);
+  };
+  correct(model, nested_opinions(whole, info, options, *size, choose, quiet), *whole.outcomes);
   if (!model.summary.beats_chance) {
     warn(run,
          "panels chosen without the held-out samples did not predict them clearly better than "

@@ -1,11 +1,25 @@
 #include "supervised/train.hpp"
 
+#include "base/messages.hpp"
 #include "fusion/cross_fit.hpp"
 #include "options/list.hpp"
 #include "smdc/train.hpp"
 #include "supervised/predict.hpp"
 
 namespace manyview::supervised {
+
+namespace {
+
+// The held-out rows also chose each expert and its weight, which gains about 1 in log-likelihood
+// for each by luck. An accuracy is about ½ + 0.4 √(2 gain / rows), and the bar is 0.03 of that.
+bool may_be_flattered(const Model& model) {
+  const auto choices = static_cast<double>(model.summary.sources.size());
+  const auto rows = static_cast<double>(model.summary.labelled_rows);
+  return model.options.preset != Preset::paper &&
+         0.28 * choices / std::sqrt(rows * std::max(model.held_out_gain, choices)) > 0.03;
+}
+
+}  // namespace
 
 Training::Training(const Views& all_views, const SampleInfo& info, const TrainOptions& given,
                    const Run& run, const std::optional<CohortSize>& size)
@@ -17,6 +31,7 @@ Training::Training(const Views& all_views, const SampleInfo& info, const TrainOp
   for (const std::size_t row : data.rows) {
     if (target->strata().codes[row] != dataset::EncodedLabels::none) labelled.push_back(row);
   }
+  if (options.preset != Preset::paper) close_shortcuts(run);
   set_groups(info.groups, run);
   balances_strata = outcomes->balances_strata();
   recipe = choose_recipe(size.value_or(CohortSize(data, *outcomes, info.groups)), options);
@@ -109,6 +124,8 @@ Model Training::assemble(const fusion::Trials& trials, const Run& run) const {
   fusion::CrossFit fit = fusion::cross_fit(*this, trials, run);
   Model model = start_model();
   model.ensemble = std::move(fit.ensemble);
+  model.ensemble.intakes = intakes;
+  model.ensemble.fit_ranges(data);
   model.summary.sources = std::move(fit.sources);
   model.summary.curves = std::move(fit.curves);
   model.summary.beats_chance = trials.found_signal;
@@ -116,6 +133,7 @@ Model Training::assemble(const fusion::Trials& trials, const Run& run) const {
   const outcome::HeldOutAnswers answers = answer(trials.held_out, fit.folds, run);
   model.summary.score = target->score(answers.rows, answers.weights, answers.opinions);
   model.calibration = outcomes->calibrate(answers);
+  model.held_out_gain = best_softening(answers, *outcomes).gain;
   return model;
 }
 
@@ -129,7 +147,23 @@ outcome::HeldOutAnswers Training::answer_all_rows(const Run& run) {
 Model train(const Views& views, const SampleInfo& info, const TrainOptions& options, const Run& run,
             const std::optional<CohortSize>& size) {
   if (options.panel) return train_panel(views, info, options, run, size);
-  return Training(views, info, options, run, size).fit(run);
+  Training training(views, info, options, run, size);
+  Model model = training.fit(run);
+  if (!size && may_be_flattered(model)) {
+    const outcome::HeldOutOpinions nested = nested_opinions(
+        training, info, options, {training.data, *training.outcomes, info.groups},
+        [&](const Rows&) { return views; }, without_messages(run));
+    if (!nested.rows.empty()) {
+      model.summary.score = training.outcomes->score(nested.rows, nested.weights, nested.opinions);
+      model.summary.beats_chance &= best_softening(nested, *training.outcomes).gain > 1;
+    }
+  }
+  if (!model.summary.beats_chance) {
+    warn(run,
+         "no view predicted held-out labels clearly better than chance; check the labels, "
+         "or add samples");
+  }
+  return model;
 }
 
 }  // namespace manyview::supervised

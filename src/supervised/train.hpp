@@ -16,6 +16,7 @@ struct Training : experts::Problem {
   const outcome::Kind* kind;
   TrainOptions options;
   std::shared_ptr<const outcome::Target> outcomes;  ///< The `target`.
+  std::vector<fusion::Intake> intakes;              ///< What `data` has been through.
 
   Training(const Views& all_views, const SampleInfo& info, const TrainOptions& given,
            const Run& run, const std::optional<CohortSize>& size = {});
@@ -29,12 +30,28 @@ struct Training : experts::Problem {
   [[nodiscard]] outcome::HeldOutAnswers answer_all_rows(const Run& run);
 
  private:
+  void close_shortcuts(const Run& run);
   void choose_scale(const Run& run);
   [[nodiscard]] Model start_model() const;
   [[nodiscard]] outcome::HeldOutAnswers answer(const fusion::HeldOutRows& held_out,
                                                std::span<const fusion::Ensemble> folds,
                                                const Run& run) const;
 };
+
+/// Nested cross-validation: what models say of the rows that they never saw, when each is trained
+/// on its fold's rows of `views_for(rows)`, and makes all of its choices anew.
+[[nodiscard]] outcome::HeldOutOpinions nested_opinions(
+    const Training& whole, const SampleInfo& info, const TrainOptions& options,
+    const CohortSize& size, const std::function<Views(const Rows&)>& views_for, const Run& run);
+
+/// The factor by which some held-out opinions are best softened, and their gain in log-likelihood
+/// over the prior with it.
+struct Softening {
+  float factor = 1;
+  double gain = 0;
+};
+[[nodiscard]] Softening best_softening(const outcome::HeldOutOpinions& held_out,
+                                       const outcome::Target& target);
 
 /// `train` with the option `panel`.
 [[nodiscard]] Model train_panel(const Views& views, const SampleInfo& info,

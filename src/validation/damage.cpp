@@ -30,6 +30,10 @@ Matrix swapped(const Matrix& values, Random random) {
 }
 
 Noise::Noise(const View& view) : columns_(view.values.cols()) {
+  std::vector<float> normals(columns_.size() + starts);
+  Random random(0);
+  for (float& normal : normals) normal = random.normal();
+  normals_ = std::make_shared<const std::vector<float>>(std::move(normals));
   struct Moments {
     double count = 0, mean = 0, squares = 0;
   };
@@ -53,13 +57,15 @@ Noise::Noise(const View& view) : columns_(view.values.cols()) {
 }
 
 Matrix Noise::added_to(const Matrix& values, float size, Random random) const {
-  const auto read = [=, columns = columns_](std::size_t row, std::span<float> cells) {
+  const auto read = [=, columns = columns_, normals = normals_](std::size_t row,
+                                                                std::span<float> cells) {
     values.read_row(row, cells);
     Random stream = random.fork(row);
+    const float* normal = normals->data() + stream.below(starts);
     for (std::size_t column = 0; const auto& [deviation, levels] : columns) {
       float& cell = cells[column++];
       if (levels == 0) {
-        cell += size * deviation * stream.normal();
+        cell += size * deviation * *normal++;
       } else if (!std::isnan(cell) && stream.uniform() * (1 + size) < size) {
         cell = static_cast<float>(stream.below(levels));
       }

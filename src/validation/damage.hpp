@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 #include "base/random.hpp"
@@ -36,6 +37,9 @@ class Noise {
   };
 
   std::vector<ColumnScale> columns_;
+  // Each row takes a stretch of these, which is far cheaper than to draw its own.
+  static constexpr std::size_t starts = 1 << 14;
+  std::shared_ptr<const std::vector<float>> normals_;
 };
 
 }  // namespace manyview::validation

@@ -43,7 +43,7 @@ void FoldModel::answer(const Part& part, Answers& out, const Run& run,
     said.in_set =
         model.calibration->link() != nullptr ? scatter(said.in_set, classes, in_set) : in_set;
     out.predictions.set(out.marks.size(), said);
-    judge.grade(*model.calibration, said, out.marks.emplace_back(Mark{row, fold, fallback}));
+    judge.grade(*model.calibration, said, out.marks.emplace_back(Mark{row, fold}));
   }
 }
 

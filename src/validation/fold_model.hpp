@@ -24,7 +24,6 @@ struct FoldModel {
   std::size_t fold = 0;
   Rows known_views{};
   Labels view_names{};  ///< What each answer's `trust` is of.
-  double fallback = 0;  ///< See `Judge::fallback`.
   supervised::Model model{};
 
   /// Appends its answers, over the judge's classes and `view_names`.

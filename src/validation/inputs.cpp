@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "base/messages.hpp"
-#include "dataset/copies.hpp"
 #include "features/scaler.hpp"
 #include "linalg/quantile.hpp"
 #include "options/list.hpp"
@@ -62,12 +61,11 @@ dataset::TrainingData check_call(const Views& views, const EvaluationOptions& op
   return data;
 }
 
-Labels with_copies_grouped(const dataset::TrainingData& data, const Labels& groups,
-                           Trainings& trainings) {
+Labels with_related_grouped(const dataset::TrainingData& data, const dataset::EncodedLabels& strata,
+                            features::Kinship kinship, const Labels& groups, Trainings& trainings) {
   const std::vector<int> given = dataset::encode_labels(groups).codes;
   std::vector<int> codes = given;
-  if (const auto warning = dataset::group_copies(data.tables, data.rows, codes))
-    trainings.warn(*warning);
+  features::group_related(data, strata, kinship, codes, trainings.preparation());
   if (codes == given) return groups;
   Labels merged;
   for (const int code : codes) merged.push_back(std::to_string(code));

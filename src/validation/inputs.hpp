@@ -2,6 +2,7 @@
 
 #include "dataset/labels.hpp"
 #include "dataset/schema.hpp"
+#include "features/related_rows.hpp"
 #include "manyview/evaluate.hpp"
 #include "validation/trainings.hpp"
 
@@ -11,9 +12,11 @@ namespace manyview::validation {
 [[nodiscard]] dataset::TrainingData check_call(const Views& views, const EvaluationOptions& options,
                                                Trainings& trainings);
 
-/// The same groups, merged where they hold identical rows, with a warning.
-[[nodiscard]] Labels with_copies_grouped(const dataset::TrainingData& data, const Labels& groups,
-                                         Trainings& trainings);
+/// The same groups, merged where they hold related rows.
+[[nodiscard]] Labels with_related_grouped(const dataset::TrainingData& data,
+                                          const dataset::EncodedLabels& strata,
+                                          features::Kinship kinship, const Labels& groups,
+                                          Trainings& trainings);
 
 /// Warns when neighbouring rows are near copies, as in a recording. Random folds flatter those.
 void warn_of_sequence(const dataset::TrainingData& data, const dataset::EncodedLabels& strata,

@@ -138,9 +138,9 @@ void illustrate(Illustrations& out, const Clustering& first, const Views& views,
 ClustererEvaluation repeat_clustering(const Cohort& cohort, ClustererOptions model,
                                       const EvaluationOptions& options, const Run& run,
                                       Illustrations& illustrations) {
-  Trainings trainings(run, "clustering repeatedly");
-  const dataset::TrainingData data = check_call(cohort.views(), options, trainings);
-  const Views views = dataset::select_rows(cohort.views(), data.rows);
+  Trainings trainings(run, "clustering repeatedly", cohort.warnings());
+  const dataset::TrainingData data = check_call(cohort.measurements(), options, trainings);
+  const Views views = dataset::select_rows(cohort.measurements(), data.rows);
   const SampleInfo samples = cohort.info().select_rows(data.rows);
   const Labels& labels = samples.labels;
   const dataset::EncodedLabels classes = dataset::encode_labels(labels);

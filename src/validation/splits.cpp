@@ -200,6 +200,27 @@ void adopt_given(const EncodedLabels& strata, std::span<const Split> given, Spli
   }
 }
 
+// The intraclass correlation: how much more alike two outcomes are within a unit than in general.
+double share_between(std::span<const Rows> units, const outcome::Target& target) {
+  const std::span<const float> residuals = target.residuals();
+  const auto scatter = [&](const Rows& rows) {  // of the number, or of each class's indicator
+    std::map<int, double> sums;
+    double squares = 0;
+    for (const std::size_t row : rows) {
+      const double x = residuals.empty() ? 1 : residuals[row];
+      sums[residuals.empty() ? target.strata().codes[row] : 0] += x;
+      squares += x * x;
+    }
+    for (const auto& [stratum, sum] : sums) squares -= sum * sum / static_cast<double>(rows.size());
+    return squares;
+  };
+  const Rows all = rows_with_outcome(target.strata());
+  double within = 0;
+  for (const Rows& rows : units) within += scatter(rows);
+  return 1 - within / static_cast<double>(all.size() - units.size()) /
+                 (scatter(all) / static_cast<double>(all.size() - 1));
+}
+
 }  // namespace
 
 Splits plan_splits(const Judge& judge, const Labels& groups, const Labels& order,
@@ -228,7 +249,8 @@ Splits plan_splits(const Judge& judge, const Labels& groups, const Labels& order
   return splits;
 }
 
-Rows permuted_sources(const Splits& splits, const EncodedLabels& strata, Random random) {
+Rows permuted_sources(const Splits& splits, const outcome::Target& target, Random random) {
+  const EncodedLabels& strata = target.strata();
   Rows sources = row_range(0, strata.codes.size());
   if (const Rows& sequence = splits.sequence; !sequence.empty()) {
     const std::size_t shift = 1 + random.below(sequence.size() - 1);
@@ -238,20 +260,45 @@ Rows permuted_sources(const Splits& splits, const EncodedLabels& strata, Random 
   }
   std::vector<Rows> units(splits.groups);
   for (const std::size_t row : rows_with_outcome(strata)) units[splits.units[row]].push_back(row);
-  const auto mixed = static_cast<std::size_t>(
-      std::ranges::count_if(units, [&](const Rows& rows) { return has_two_strata(strata, rows); }));
-  // Outcomes move within a site, but a patient's all go to another patient.
+  // Outcomes move within a site, but a patient's all go to another patient. A few large sites
+  // differ in their outcomes too, and are too few to move.
   std::vector<Rows> donors = units;
-  if (2 * mixed > units.size()) {
-    for (Rows& rows : donors) random.shuffle(rows);
-  } else {
+  for (Rows& rows : donors) random.shuffle(rows);
+  const auto lone = std::ranges::count(units, 1, &Rows::size);
+  if (2 * lone > std::ssize(units) ||
+      share_between(units, target) > (units.size() < 10 ? 0.5 : 0.15))
     random.shuffle(donors);
-  }
   for (std::size_t unit = 0; unit < units.size(); ++unit) {
     for (std::size_t at = 0; const std::size_t row : units[unit])
       sources[row] = donors[unit][at++ % donors[unit].size()];
   }
   return sources;
+}
+
+std::vector<Split> following(std::span<const Split> given, const Rows& sources) {
+  std::vector<Split> moved;
+  for (const auto& [train, test] : given) {
+    const std::set trained(train.begin(), train.end()), tested(test.begin(), test.end());
+    Split& split = moved.emplace_back();
+    for (std::size_t row = 0; row < sources.size(); ++row) {
+      if (trained.contains(sources[row])) split.train.push_back(row);
+      if (tested.contains(sources[row])) split.test.push_back(row);
+    }
+  }
+  return moved;
+}
+
+std::optional<std::string> cut_group(std::span<const Split> given, const Labels& groups) {
+  for (const auto& [train, test] : given) {
+    std::set<std::string_view> trained;
+    for (const std::size_t row : train) {
+      if (row < groups.size() && !groups[row].empty()) trained.insert(groups[row]);
+    }
+    for (const std::size_t row : test) {
+      if (row < groups.size() && trained.contains(groups[row])) return groups[row];
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace manyview::validation

@@ -37,7 +37,16 @@ struct Splits {
 
 /// For each row, the row whose outcome it takes in one permutation. The outcomes keep their ties to
 /// each other, within a group or over time, and lose only those to the views.
-[[nodiscard]] Rows permuted_sources(const Splits& splits, const dataset::EncodedLabels& strata,
+[[nodiscard]] Rows permuted_sources(const Splits& splits, const outcome::Target& target,
                                     Random random);
+
+/// The `given` splits, drawn anew for permuted outcomes: each row goes where its source went.
+/// Splits that stayed would be balanced for the true outcomes alone, which lowers every permuted
+/// score.
+[[nodiscard]] std::vector<Split> following(std::span<const Split> given, const Rows& sources);
+
+/// A group that is on both sides of one of the `given` splits. `groups` may be empty.
+[[nodiscard]] std::optional<std::string> cut_group(std::span<const Split> given,
+                                                   const Labels& groups);
 
 }  // namespace manyview::validation

@@ -7,6 +7,7 @@
 
 #include "base/messages.hpp"
 #include "base/monitor.hpp"
+#include "base/spelling.hpp"
 #include "cmib/train.hpp"
 #include "store/safetensors.hpp"
 #include "supervised/predict.hpp"
@@ -46,17 +47,32 @@ class CrossValidation {
         saved_(saved),
         options_(options),
         run_(run),
-        trainings_(run, "cross-validating"),
+        trainings_(run, "cross-validating", cohort.warnings()),
         kind_(outcome::kind_of(cohort.info().task)),
-        views_(cohort.views()),
+        views_(cohort.measurements()),
         info_(cohort.info()) {
     const dataset::TrainingData data = check_call(views_, options, trainings_);
     usable_ = data.rows;
     study_.judge =
         kind_.judge(info_, usable_, saved != nullptr ? saved->calibration.get() : nullptr);
+    if (saved != nullptr) judge().compare(*saved->calibration, trainings_.preparation());
     size_.emplace(data, judge().target(), cohort.info().groups);
     const bool has_groups = !info_.groups.empty();
-    info_.groups = with_copies_grouped(data, info_.groups, trainings_);
+    // Groups or an order say what new samples will share with these.
+    const auto kinship = has_groups || !info_.order.empty() ? features::Kinship::copies
+                                                            : features::Kinship::replicates;
+    if (const auto group = cut_group(options.splits, info_.groups)) {
+      refuse(
+          "a split both trains and tests on the group {}; use a splitter that keeps groups whole, "
+          "or give a number of folds",
+          shown(*group));
+    }
+    info_.groups = with_related_grouped(data, judge().strata(), kinship, info_.groups, trainings_);
+    if (cut_group(options.splits, info_.groups)) {
+      trainings_.warn(
+          "the given splits part related samples, so the scores may be too high; give a number of "
+          "folds instead");
+    }
     splits_ = plan_splits(judge(), info_.groups, info_.order, saved != nullptr, options,
                           random_.fork(0), trainings_);
     if (splits_.design == Design::folds && !has_groups)
@@ -151,18 +167,14 @@ class CrossValidation {
                                 const Rows& rows, std::size_t fold, std::size_t repeat,
                                 const Run& run, std::optional<std::size_t> fetched = {}) const {
     if (saved_ != nullptr) {
-      return {by,
-              0,
-              row_range(0, views.size()),
-              supervised::view_names(saved_->ensemble.schema),
-              by.fallback(usable_),
+      return {by, 0, row_range(0, views.size()), supervised::view_names(saved_->ensemble.schema),
               *saved_};
     }
     Rows labelled = rows;
     std::erase_if(labelled, [&](std::size_t row) {
       return by.strata().codes[row] == dataset::EncodedLabels::none;
     });
-    FoldModel tested{by, fold, {}, names_, by.fallback(rows)};
+    FoldModel tested{by, fold, {}, names_};
     for (std::size_t v = 0; v < views.size(); ++v) {
       const auto has = [&](std::size_t row) { return views[v].values.has_row(row); };
       if (std::ranges::any_of(labelled, has)) tested.known_views.push_back(v);
@@ -222,7 +234,8 @@ class CrossValidation {
     }
     for (std::size_t v = 0; v < views_.size(); ++v)
       out_.views.push_back(trials.scorecard(v, names_[v], scorer));
-    tabulate(calibration->columns(answers_.predictions, {}, run_));
+    tabulate(
+        calibration->columns(answers_.predictions, {options_.coverage}, trainings_.preparation()));
   }
 
   void tabulate(Result columns) {
@@ -297,13 +310,14 @@ class CrossValidation {
       return in.has("score") ? std::optional(in.number("score")) : std::nullopt;
     }
     const Random random = random_.fork(4).fork(permutation);
-    SampleInfo info =
-        info_.select_rows(permuted_sources(splits_, judge().strata(), random.fork(0)));
+    const Rows sources = permuted_sources(splits_, judge().target(), random.fork(0));
+    SampleInfo info = info_.select_rows(sources);
     info.groups = info_.groups;
     const std::unique_ptr<Judge> other =
         kind_.judge(info, usable_, saved_ != nullptr ? saved_->calibration.get() : nullptr);
     EvaluationOptions once = options_;
     once.repeats = 1;
+    once.splits = following(options_.splits, sources);
     const Run silent;
     Trainings unheard(silent, "");
     const Splits splits = plan_splits(*other, info_.groups, info_.order, saved_ != nullptr, once,
@@ -338,7 +352,7 @@ class CrossValidation {
   Trainings trainings_;
   const outcome::Kind& kind_;
   Views views_;
-  SampleInfo info_;  // in whose groups identical rows are joined
+  SampleInfo info_;  // in whose groups related rows are joined
   Labels names_;     // of the views
   Rows usable_;      // those that have a view
   std::optional<supervised::CohortSize> size_;

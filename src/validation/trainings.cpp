@@ -7,7 +7,8 @@
 
 namespace manyview::validation {
 
-Trainings::Trainings(const Run& run, std::string stage) : run_(run), stage_(std::move(stage)) {}
+Trainings::Trainings(const Run& run, std::string stage, std::vector<std::string> warnings)
+    : run_(run), stage_(std::move(stage)), warnings_(std::move(warnings)) {}
 
 Run Trainings::run(std::size_t index, std::size_t count) {
   const double fraction = static_cast<double>(index) / static_cast<double>(count);
@@ -15,10 +16,13 @@ Run Trainings::run(std::size_t index, std::size_t count) {
     return !run_.on_progress || run_.on_progress({stage_, fraction});
   };
   const auto on_message = [=, this](Severity severity, std::string_view text) {
-    if (severity != Severity::warning || heard_.value_or(index) != index) return;
-    heard_ = index;
-    warn(count == 1 ? std::string(text)
-                    : fmt::format("in training {} of {}: {}", index + 1, count, text));
+    const std::string placed =
+        count == 1 ? std::string(text)
+                   : fmt::format("in training {} of {}: {}", index + 1, count, text);
+    if (severity == Severity::note && index == 0) note(run_, "{}", placed);
+    if (severity == Severity::note || heard_.value_or(index) != index) return;
+    if (count > 1) heard_ = index;
+    warn(placed);
   };
   return {run_.threads, on_progress, on_message};
 }

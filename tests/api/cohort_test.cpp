@@ -19,7 +19,7 @@ Views with_leak(Views views, const std::vector<double>& values) {
 }
 
 auto names_the_leak() {
-  return AllOf(HasSubstr("view 'clinic': a column copies the labels"), HasSubstr("'leak'"));
+  return AllOf(HasSubstr("view 'clinic': a column alone gives"), HasSubstr("'leak'"));
 }
 
 std::string said_of(const Views& views, const SampleInfo& info) {
@@ -73,7 +73,7 @@ TEST(Cohort, WarnsOfAColumnThatCopiesTheMeasurement) {
   Messages said;
   (void)Regressor::train(views, data.values, {}, said.run());
   EXPECT_THAT(said.warnings, names_the_leak());
-  EXPECT_EQ(said.warnings.find("copies"), said.warnings.rfind("copies"));
+  EXPECT_EQ(said.warnings.find("away"), said.warnings.rfind("away"));
 }
 
 TEST(Cohort, WarnsOfTwinClasses) {

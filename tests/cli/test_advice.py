@@ -49,7 +49,7 @@ def copy_of_the_labels(genes):
 
 
 def clock(genes):
-    genes.assign(t=1.7e9 + 60 * np.arange(60)).to_csv("t.csv")
+    genes.assign(t=np.arange(60) / 4).to_csv("t.csv")
     return genes
 
 

@@ -1,10 +1,13 @@
-// The expected values are those of scikit-learn and scikit-survival 0.28.
+// The expected values are those of scikit-learn and scikit-survival 0.28. Those that weigh an event
+// by 1 / G(T−) are sums over all rows or pairs in NumPy, since scikit-survival takes G(T).
 
 #include "metrics/outcome_metrics.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
+
+#include "base/rows.hpp"
 
 namespace manyview::metrics {
 namespace {
@@ -36,9 +39,22 @@ TEST(OutcomeMetrics, Curves) {
 
 TEST(OutcomeMetrics, Concordance) {
   EXPECT_NEAR(*harrell_concordance(followed, risks).value, 0.84042553, 1e-8);
-  EXPECT_NEAR(*uno_concordance(followed, risks, censoring_curve(followed), 10).value, 0.80899062,
+  EXPECT_NEAR(*uno_concordance(followed, risks, censoring_curve(followed), 10).value, 0.80485423,
               1e-8);
   EXPECT_FALSE(harrell_concordance(std::vector(12, FollowUp{1, false}), risks).value);
+}
+
+TEST(OutcomeMetrics, AWeightCountsAsSoManyRows) {
+  std::vector<float> weights;
+  Rows repeated;
+  for (std::size_t row = 0; row < risks.size(); ++row) {
+    weights.push_back(static_cast<float>(1 + row % 3));
+    repeated.insert(repeated.end(), 1 + row % 3, row);
+  }
+  EXPECT_DOUBLE_EQ(*weighted_concordance(followed, risks, weights).value,
+                   *harrell_concordance(items_at<FollowUp>(followed, repeated),
+                                        items_at<double>(risks, repeated))
+                        .value);
 }
 
 TEST(OutcomeMetrics, IntegratedBrierScore) {
@@ -47,7 +63,7 @@ TEST(OutcomeMetrics, IntegratedBrierScore) {
   };
   const std::vector<double> times = {2.5, 4, 6, 10};
   EXPECT_NEAR(*integrated_brier_score(followed, times, censoring_curve(followed), survival).value,
-              0.13111269, 1e-8);
+              0.12716579, 1e-8);
 }
 
 }  // namespace

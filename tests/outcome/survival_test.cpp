@@ -31,8 +31,9 @@ TEST(Survival, RanksAndGivesTheTrueCurves) {
   EXPECT_LT(error, 0.07);
   for (std::size_t i = 0; i < answers.size(); ++i) {
     const auto median = answers[i].median_time;
-    ASSERT_EQ(model.survival(answers[i].risk, median.value_or(99)) <= 0.5, median.has_value());
-    ASSERT_GT(model.survival(answers[i].risk, median.value_or(99) - 0.5), 0.5);
+    ASSERT_EQ(model.survival(answers[i].risk, median.value_or(model.times().back())) <= 0.5,
+              median.has_value());
+    ASSERT_GT(model.survival(answers[i].risk, median.value_or(model.times().back()) - 0.5), 0.5);
   }
 }
 
@@ -54,7 +55,8 @@ TEST(Survival, OneEventIsEnoughToAnswer) {
   expect_refused([&] { return SurvivalModel::train(data.views, data.follow_ups); }, {"censored"});
   data.follow_ups[5] = {1, true};
   const SurvivalModel model = SurvivalModel::train(data.views, data.follow_ups);
-  EXPECT_GT(model.survival(model.predict(data.views)[0].risk, 30), 0.7);
+  EXPECT_NEAR(model.survival(0, 15), 0.975, 0.02);  // Kaplan and Meier's
+  EXPECT_TRUE(std::isnan(model.survival(0, 31)));
   data.follow_ups[2].time = -1;
   expect_refused([&] { return SurvivalModel::train(data.views, data.follow_ups); },
                  {"number 3", "negative"});

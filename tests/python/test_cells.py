@@ -48,7 +48,7 @@ def test_ids_as_r_writes_them_are_joined():
 
 
 def test_a_copy_of_the_labels_is_named():
-    with pytest.warns(UserWarning, match="copies the labels.*'status'"):
+    with pytest.warns(UserWarning, match="gives the labels away.*'status'"):
         fit(frame().assign(status=(Y == "high") + 1))
 
 

@@ -14,6 +14,8 @@ def test_a_regressor_warns_of_a_column_that_copies_the_outcome(cohort):
         warnings.simplefilter("error")
         EvidentialRegressor().fit(frames, dose)
     frames["protein"]["given"] = dose
-    with pytest.warns(UserWarning, match="'protein': a column copies the labels.*'given'") as heard:
+    with pytest.warns(
+        UserWarning, match="'protein': a column alone gives the outcome.*'given'"
+    ) as heard:
         EvidentialRegressor().fit(frames, dose)
     assert len(heard) == 1

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
-from sklearn.model_selection import GroupKFold
+from sklearn.model_selection import GroupKFold, StratifiedKFold
 
 import manyview
 from manyview import EvidentialClassifier, EvidentialRegressor
@@ -64,15 +64,53 @@ def test_a_fitted_regressor_is_scored_as_it_is():
     assert result.p_value == 0.01
 
 
-def test_a_rare_class_that_the_sets_miss_is_named():
+def test_the_sets_hold_a_rare_class():
     X, y = draw(400, rarity=16)
     X["rna"]["rna2"] -= 0.4 * y
+    result = manyview.evaluate(EvidentialClassifier(**QUICK), X, y, repeats=1)
+    assert result.classes.set_coverage.min() > 0.8
 
-    def page(**options):
-        return manyview.evaluate(EvidentialClassifier(**QUICK, **options), X, y, repeats=1).html
 
-    assert "--class-weight balanced" in page()
-    assert "--class-weight balanced" not in page(class_weight="balanced")
+def test_folds_keep_groups_whole_or_are_refused():
+    X, y = draw(90)
+    model, groups = EvidentialClassifier(**QUICK), np.arange(90) // 3
+    held = manyview.evaluate(model, X, y, groups=groups, cv=3).predictions
+    assert held.fold.max() == 3
+    assert (held.fold.groupby(groups[X["rna"].index.get_indexer(held.index)]).nunique() == 1).all()
+    with pytest.raises(ValueError, match="both trains and tests on the group"):
+        manyview.evaluate(model, X, y, groups=groups, cv=[(range(1, 90), [0])])
+
+
+@pytest.mark.filterwarnings("ignore:.*chance")
+def test_permutations_follow_the_design():
+    random = np.random.default_rng(0)
+    patient = np.repeat(np.arange(20), 3)
+    level = random.normal(size=20)[patient]
+    x, y = level[:, None] + random.normal(0, 0.1, (60, 3)), level + random.normal(0, 0.4, 60)
+    between = manyview.EvidentialRegressor(experts="linear")
+    assert manyview.evaluate(between, x, y, groups=patient, cv=3, permutations=19).p_value == 0.05
+
+    # Splits that are balanced for the true labels alone would give each of these 0.05.
+    model = EvidentialClassifier(experts="linear")
+    design = {"cv": StratifiedKFold(5), "permutations": 19}
+    flags = (random.random((4, 40, 1)) < 0.1).astype(float)
+    p = [manyview.evaluate(model, x, np.arange(40) % 2, **design).p_value for x in flags]
+    assert np.median(p) > 0.2
+
+
+def test_a_sample_with_no_view_counts_as_wrong():
+    X, y = draw(90)
+    model = EvidentialClassifier(**QUICK).fit(X["rna"], y)
+    assert model.score(X["rna"] * np.nan, np.full(90, model.classes_[0])) == 0
+
+
+def test_the_median_follow_up_is_not_cut_short_by_deaths():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(200, 3))
+    death = random.exponential(18 * np.exp(-x[:, 0]))
+    y = pd.DataFrame({"event": death < 48, "time": np.minimum(death, 48)})
+    page = manyview.evaluate(manyview.EvidentialSurvival(experts="linear"), x, y, cv=2).html
+    assert "median follow-up is 48." in page
 
 
 def test_a_panel_predicts_from_the_whole_table_or_its_own_columns(tmp_path):

@@ -104,8 +104,9 @@ def test_both_find_a_models_levels_and_columns(cohort, command, tmp_path, traine
 @pytest.mark.filterwarnings("error")
 def test_na_is_missing_where_it_is_no_level(cohort, command, tmp_path):
     y = cohort[1]
-    clinic = coded(y, ["x", "y", "z"]).assign(age=np.arange(90.0), dose=np.arange(90.0) % 7)
-    model = EvidentialClassifier(**SMALL).fit({"clinic": clinic}, y)
+    clinic = coded(y, ["x", "y", "z"]).assign(age=np.arange(90.0) % 31, dose=np.arange(90.0) % 7)
+    with pytest.warns(UserWarning, match="gives the labels away"):
+        model = EvidentialClassifier(**SMALL).fit({"clinic": clinic}, y)
     spelled = clinic[:3].assign(code=["NA", "y", "z"], age=["0", "NA", "2"], dose="NA")
     labels_from_both(model, spelled, command, tmp_path)
     empty = clinic[:3].assign(code=[None, "y", "z"], age=[0, np.nan, 2], dose=np.nan)

@@ -90,8 +90,12 @@ def test_a_doubtful_outcome_is_refused_or_warned_of(study):
     frames, clinic = study
     with pytest.raises(ValueError, match="EvidentialRegressor"):
         EvidentialClassifier().fit(frames, clinic.dose)
-    with pytest.warns(UserWarning, match="EvidentialRegressor"):
-        EvidentialClassifier(preset="paper", epochs=1).fit(frames, clinic.dose.round())
+    with pytest.raises(ValueError, match="like a measurement.*EvidentialRegressor"):
+        EvidentialClassifier().fit(frames, clinic.dose.round())
+    with pytest.raises(ValueError, match="named 'censored'"):
+        EvidentialSurvival().fit(
+            frames, clinic.assign(censored=clinic.died)[["censored", "months"]]
+        )
     with pytest.raises(ValueError, match="status '2'.*True for an event"):
         EvidentialSurvival().fit(frames, clinic.assign(died=clinic.died + 1)[["died", "months"]])
     with pytest.raises(ValueError, match="two columns"):

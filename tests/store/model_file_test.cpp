@@ -74,7 +74,7 @@ TEST(ModelFile, EachTypeOfTensorComesBackExactly) {
 
 TEST(ModelFile, PredictionUsesTheConstantsOfTheFile) {
   const Model model = tiny_models()[1];
-  const Views far = {planted_view("a", 1, 3, 500, Random(3))};
+  const Views far = {{"a", Matrix(1, 3, {500, -300, 90})}};
   const Views near = {planted_view("a", 1, 3, 4, Random(3))};
   const auto confidence = [](const Model& of, const Views& views) {
     return Classifier(of).predict(views)[0].confidence;

@@ -152,7 +152,7 @@ TEST(Trust, AJunkViewLeavesADistrustedAnswerAlone) {
   const Classifier model = Classifier::train({views[0], views[2]}, planted_labels(300), quick);
   const View far = made_view("left", 300, 12, Random(2), [](auto row, auto x) {
     x[row % 3] += 3;
-    x[5] = x[6] = x[7] = 9;
+    std::ranges::fill(x.subspan(5), 9);
   });
   const Predictions alone = model.predict({far}), beside = model.predict({far, views[2]});
   for (std::size_t i = 0; i < alone.size(); ++i) {
@@ -163,17 +163,24 @@ TEST(Trust, AJunkViewLeavesADistrustedAnswerAlone) {
 
 // About nine such cohorts in ten get the warning. Which ones do depends on the build's rounding.
 TEST(Honesty, ManyViewsOfNoiseAreCalledNoise) {
+  constexpr std::size_t cohorts = 60;
   std::size_t warned = 0;
-  for (std::uint64_t seed = 0; seed < 24; ++seed) {
+  double accuracy = 0;
+  for (std::uint64_t seed = 0; seed < cohorts; ++seed) {
     Views views;
     while (views.size() < 20)
       views.push_back(
           planted_view(std::to_string(views.size()), 60, 10, 0, Random(seed).fork(views.size())));
     Messages said;
-    (void)Classifier::train(views, planted_labels(60), {.hidden = {8}}, said.run());
+    accuracy +=
+        *Classifier::train(views, planted_labels(60), {.epochs = 10, .hidden = {8}}, said.run())
+             .summary()
+             .score /
+        cohorts;
     warned += said.warnings.find("better than chance") != std::string::npos ? 1 : 0;
   }
-  EXPECT_GE(warned, 18);
+  EXPECT_GE(20 * warned, 19 * cohorts);
+  EXPECT_NEAR(accuracy, 1.0 / 3, 0.025);
 }
 
 TEST(Honesty, IdenticalRowsStayInOneFold) {

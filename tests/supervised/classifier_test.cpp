@@ -121,7 +121,10 @@ TEST(Classifier, GroupsKeepRepeatsFromFlatteringTheSummary) {
     groups.push_back(std::to_string(i / 4));
   }
   const Views junk = {{"junk", Matrix(240, patients.cols(), values)}};
-  EXPECT_GT(*Classifier::train(junk, labels, {.hidden = {32}}).summary().score, 0.8);
+  Labels apart;
+  for (std::size_t i = 0; i < 240; ++i) apart.push_back(std::to_string(i));
+  EXPECT_GT(*Classifier::train(junk, labels, {.hidden = {32}}, {}, apart).summary().score, 0.8);
+  EXPECT_LT(*Classifier::train(junk, labels, {.hidden = {32}}).summary().score, 0.5);
   EXPECT_LT(*Classifier::train(junk, labels, {.hidden = {32}}, {}, groups).summary().score, 0.5);
 }
 

@@ -76,7 +76,9 @@ TEST(EvaluateClassifier, GroupsKeepRepeatsOfASampleFromLeaking) {
   }
   Views views = dataset::select_rows({planted_view("junk", 30, 40, 0, Random(4))}, patients);
   views.push_back(planted_view("day", 240, 3, 0, Random(5)));
-  EXPECT_GT(evaluate_classifier(views, labels, quick, once).overall["accuracy"].value, 0.9);
+  const auto untold = evaluate_classifier(views, labels, quick, once);
+  EXPECT_LT(untold.overall["accuracy"].value, 0.6);
+  EXPECT_EQ(untold.groups, 30);
   const auto grouped = evaluate_classifier(views, labels, quick, once, {}, groups);
   EXPECT_LT(grouped.overall["accuracy"].value.value(), 0.6);
   EXPECT_EQ(grouped.groups, 30);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/limits.hpp"
+#include "base/messages.hpp"
 #include "fusion/pooling.hpp"
 #include "kernels/dirichlet.hpp"
 #include "smdc/evidence.hpp"
@@ -134,8 +135,14 @@ std::unique_ptr<Answerer> ClassCalibration::answerer(const fusion::Ensemble& ens
   return std::make_unique<ClassAnswerer>(*this, ensemble, coverage);
 }
 
-Result ClassCalibration::columns(const Predictions& all, const PredictOptions& /*options*/,
-                                 const Run& /*run*/) const {
+Result ClassCalibration::columns(const Predictions& all, const PredictOptions& options,
+                                 const Run& run) const {
+  if (pooling && set_scores.pooled.rank_of(1 - options.coverage) == 0) {
+    warn(run,
+         "the {} samples of training are too few for a coverage of {}, so every set holds every "
+         "class; ask for less",
+         set_scores.pooled.size(), options.coverage);
+  }
   Result::Categories labels{all.classes()};
   Result::Sets sets{all.classes()};
   for (std::size_t row = 0; row < all.size(); ++row) {

@@ -39,7 +39,7 @@ Finding on_classes(const Evaluation& evaluation) {
                                              classes[commonest - mistakes.begin()].name)};
 }
 
-// The sets reach their level over all rows, which may leave a rare class far below it.
+// A class with few rows can fall short of the level.
 std::string on_covered_classes(const Evaluation& evaluation) {
   std::vector<Scorecard> poor = ranked(evaluation.classes, "set_coverage");
   std::erase_if(poor, [&](const Scorecard& card) {
@@ -47,9 +47,8 @@ std::string on_covered_classes(const Evaluation& evaluation) {
   });
   if (poor.empty()) return "";
   return fmt::format(
-      " But they hold class '{}' only {} of the time{}. With --class-weight balanced, and enough "
-      "samples of it, they cover each class.",
-      poor.front().name, text_of(poor.front()["set_coverage"]),
+      " But they hold class '{}' only {} of the time{}.", poor.front().name,
+      text_of(poor.front()["set_coverage"]),
       poor.size() > 1 ? fmt::format(", and fall short for {} more", poor.size() - 1) : "");
 }
 

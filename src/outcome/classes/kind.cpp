@@ -23,6 +23,22 @@ void warn_of_twin_classes(const Labels& classes, const Run& run) {
   }
 }
 
+// scikit-learn marks an unlabelled row with -1.
+void warn_of_unlabelled_class(const Labels& classes, const Run& run) {
+  constexpr auto words = std::to_array<std::string_view>(
+      {"unknown", "notknown", "unlabelled", "unlabeled", "unassigned", "unannotated",
+       "unclassified", "undetermined", "missing", "na", "nan", "tbd"});
+  const bool has_codes = std::ranges::count(classes, "0") + std::ranges::count(classes, "2") == 2;
+  for (const std::string& name : classes) {
+    if (name == "?" || std::ranges::count(words, loose_spelling(name)) > 0 ||
+        (has_codes && name == "-1" && classes.front() == name)) {
+      warn(run,
+           "{} is learnt as a class; leave those labels empty if it means that they are not known",
+           shown(name));
+    }
+  }
+}
+
 // A label teaches nothing without a view or a weight, and must not make a class of its own.
 Labels usable_labels(const SampleInfo& info, const Rows& usable) {
   Labels kept(info.labels.size());
@@ -93,7 +109,12 @@ class ClassKind final : public Kind {
     const dataset::EncodedLabels labels = dataset::encode_labels(info.labels);
     dataset::require_classes(labels);
     warn_of_twin_classes(labels.names, run);
-    if (const auto doubt = dataset::doubt_classes(labels)) tell(run, Severity::warning, *doubt);
+    warn_of_unlabelled_class(labels.names, run);
+    dataset::doubt_classes(labels, run);
+  }
+
+  [[nodiscard]] std::vector<dataset::Aspect> aspects(const SampleInfo& info) const override {
+    return {dataset::aspect_of_classes("the labels", info.labels)};
   }
 
   [[nodiscard]] std::shared_ptr<const Target> target(const SampleInfo& info, const Rows& usable,

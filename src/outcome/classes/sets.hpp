@@ -11,9 +11,10 @@ namespace manyview::outcome {
 /// What prediction sets rest on: the probabilities that held-out rows gave their true class.
 struct SetScores {
   linalg::Quantiles pooled;
-  std::vector<linalg::Quantiles> by_class;  ///< Empty unless each class is to be covered.
+  std::vector<linalg::Quantiles> by_class;  ///< May be empty in formats 1 to 4.
   /// A row in which less of the experts' weight counts is unlike the rows behind these scores.
   float least_whole_share = 0;
+  std::vector<float> prior{};  ///< The share of each class. Empty in formats 1 to 4.
 
   [[nodiscard]] static SetScores load(const store::Reader& in, std::size_t classes);
   void save(const store::Writer& out) const;
@@ -29,7 +30,7 @@ class SetRule {
               std::span<std::uint8_t> in_set) const;
 
  private:
-  std::vector<float> cuts_;
+  std::vector<float> cuts_, partial_cuts_;
   float least_whole_share_;
   float coverage_;
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "linalg/quantile.hpp"
 #include "smdc/dirichlet_loss.hpp"
 #include "smdc/evidence.hpp"
 
@@ -151,16 +150,15 @@ void Classes::score_sets(ClassCalibration& calibration, const Rows& rows,
     by_class[truth].push_back(all.emplace_back(probabilities(i)[truth]));
   }
   scores.pooled = linalg::Quantiles(all);
-  if (scores.by_class.size() == by_class.size())
-    scores.by_class = std::vector<linalg::Quantiles>(by_class.begin(), by_class.end());
+  scores.by_class = std::vector<linalg::Quantiles>(by_class.begin(), by_class.end());
 }
 
 std::shared_ptr<const Calibration> Classes::calibrate(const HeldOutAnswers& held_out) const {
   auto calibration = std::make_shared<ClassCalibration>(labels_.names, *options_.activation);
   calibration->pooling = link_;
-  calibration->set_scores.by_class.resize(balances_strata() ? labels_.names.size() : 0);
-  calibration->set_scores.least_whole_share =
-      0.75F * linalg::quantile(held_out.counted_shares, 0.2);
+  calibration->set_scores.least_whole_share = 0.75F;
+  calibration->set_scores.prior.resize(labels_.names.size());
+  link_.to_probabilities(calibration->set_scores.prior);
   score_sets(*calibration, held_out.rows,
              [&](std::size_t i) { return held_out.predictions[i].probabilities; });
   return calibration;

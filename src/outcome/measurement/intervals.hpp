@@ -46,7 +46,10 @@ class Intervals final : public OrderedCalibration {
   [[nodiscard]] double unit() const override {
     return scale_.spread * (scale_.shift ? std::exp(scale_.centre) : 1);
   }
-  /// The interval always holds the value.
+  /// The value of a sample of which nothing is known.
+  [[nodiscard]] double average() const { return scale_.value(smearing_); }
+
+  /// The interval always holds the value. It has no ends when the rows were too few for its level.
   void complete(Prediction& answer, const Pooled& row, double coverage) const override;
   [[nodiscard]] Result columns(const Predictions& all, const PredictOptions& options,
                                const Run& run) const override;
@@ -59,9 +62,15 @@ class Intervals final : public OrderedCalibration {
   void for_each_term(const Pooled& row, const Visit& visit) const;
   [[nodiscard]] float error_size(const Pooled& row) const;
 
+  [[nodiscard]] bool can_cover(double coverage) const;
+
   MeasurementScale scale_;
-  float smearing_ = 0;  // under logarithms, takes the opinion from the median to the mean
+  bool always_answers_ = false;  // in formats 1 to 4
+  float smearing_ = 0;           // under logarithms, takes the opinion from the median to the mean
   std::vector<float> coefficients_;
+  // What each view adds to the variance by its absence, over that of a whole row. Views that add up
+  // give errors that do, and a term for each would multiply them. Empty in formats 1 to 4.
+  std::vector<float> lost_variances_;
   float opinion_limit_ = 2.5F;  // σ is not extrapolated past it
   float least_whole_share_ = 0;
 

@@ -8,7 +8,7 @@
 
 #include "charts/axes.hpp"
 #include "metrics/outcome_metrics.hpp"
-#include "outcome/ordered.hpp"
+#include "outcome/measurement/intervals.hpp"
 
 namespace manyview::outcome {
 namespace {
@@ -28,16 +28,9 @@ class MeasurementJudge final : public Judge {
       : Judge(std::move(target)), values_(std::move(values)) {}
 
  private:
-  [[nodiscard]] double fallback(const Rows& rows) const override {
-    metrics::Mean mean;
-    for (const std::size_t row : rows) {
-      if (strata().codes[row] != dataset::EncodedLabels::none) mean.add(values_[row]);
-    }
-    return mean.value().value_or(0);
-  }
-
-  void grade(const Calibration& /*model*/, const Prediction& answer, Mark& mark) const override {
-    if (!std::isnan(answer.value)) mark.value = answer.value;
+  void grade(const Calibration& model, const Prediction& answer, Mark& mark) const override {
+    mark.value =
+        std::isnan(answer.value) ? dynamic_cast<const Intervals&>(model).average() : answer.value;
     mark.loss = std::pow(values_[mark.row] - mark.value, 2);
   }
 
@@ -57,8 +50,12 @@ class MeasurementJudge final : public Judge {
       width.add(answer.upper - answer.lower);
     }
     constexpr std::string_view why = "no sample has a view that the model knows";
+    const metrics::Metric mean_width =
+        std::isinf(width.sum)
+            ? metrics::Metric{"interval_width", {}, "the samples are too few for this coverage"}
+            : width.as("interval_width", why);
     return {metrics::r_squared(truths, values), metrics::mean_absolute_error(truths, values),
-            covered.as_share("interval_coverage", why), width.as("interval_width", why)};
+            covered.as_share("interval_coverage", why), mean_width};
   }
 
   void add_truths(Result& table, const Rows& rows) const override {

@@ -147,9 +147,13 @@ class MeasurementKind final : public Kind {
  public:
   MeasurementKind() : Kind({"regress", "regressor", "r_squared"}) {}
 
-  void check(const SampleInfo& info, const dataset::Place& place,
-             const Run& /*run*/) const override {
-    (void)dataset::known_rows(info.values, row_range(0, info.values.size()), place);
+  void check(const SampleInfo& info, const dataset::Place& place, const Run& run) const override {
+    const Rows known = dataset::known_rows(info.values, row_range(0, info.values.size()), place);
+    dataset::warn_of_codes(items_at<double>(info.values, known), run);
+  }
+
+  [[nodiscard]] std::vector<dataset::Aspect> aspects(const SampleInfo& info) const override {
+    return {{"the outcome", info.values, false, 0.15}};
   }
 
   [[nodiscard]] std::shared_ptr<const Target> target(const SampleInfo& info, const Rows& usable,

@@ -36,8 +36,7 @@ metrics::Steps knots_of(const metrics::Steps& hazard, std::vector<FollowUp> all)
     const double time = all[first].time + excess / static_cast<double>(end - first);
     if (run > 0 && time <= knots.times.back()) continue;
     // In floats, as its file will hold it.
-    if (excess == 0)
-      add_step(knots, time, static_cast<float>(hazard.at(std::nextafter(time, -HUGE_VAL))));
+    if (excess == 0) add_step(knots, time, static_cast<float>(hazard.before(time)));
     add_step(knots, time, static_cast<float>(hazard.at(time)));
   }
   return knots;
@@ -87,6 +86,10 @@ void Baseline::fit(std::span<const FollowUp> all, const HeldOutOpinions& held_ou
 }
 
 double Baseline::survival(double risk, double time) const {
+  return always_answers || time <= hazard.times.back() ? last_known_survival(risk, time) : NAN;
+}
+
+double Baseline::last_known_survival(double risk, double time) const {
   return std::exp(-hazard.at(time) * std::exp(std::min(risk, 100.0)));
 }
 
@@ -111,9 +114,10 @@ Result Baseline::columns(const Predictions& all, const PredictOptions& options,
     if (!seen.insert(typed).second) continue;
     if (time > hazard.times.back()) {
       warn(run,
-           "the time {} is past the follow-up, which ends at {}, so s_{} is the chance at that "
-           "end; check the unit of time",
-           typed, hazard.times.back(), typed);
+           "the time {} is past the follow-up, which ends at {:g}, so s_{} is {}; check the unit "
+           "of time",
+           typed, hazard.times.back(), typed,
+           always_answers ? "only the chance at that end" : "empty");
     }
     table.add("s_" + typed, [&](std::size_t row) { return survival(all[row].risk, time); });
   }
@@ -133,6 +137,7 @@ void Baseline::save(const store::Writer& model) const {
   out.integers("times", halves);
   out.floats("hazard", std::vector<float>(knots.values.begin(), knots.values.end()));
   out.count("substeps", substeps);
+  if (always_answers) out.count("always_answers", 1);
 }
 
 void Baseline::load(const store::Reader& model) {
@@ -146,6 +151,7 @@ void Baseline::load(const store::Reader& model) {
     knots.times.push_back(std::bit_cast<double>(std::array{halves[at], halves[at + 1]}));
     in.require(std::isfinite(knots.times.back()), "times");
   }
+  always_answers = in.has("always_answers");
   substeps = in.count("substeps", 100);
   hazard = between(knots, substeps);
 }

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 
+#include "base/messages.hpp"
 #include "charts/axes.hpp"
 #include "outcome/survival/baseline.hpp"
 
@@ -57,11 +58,32 @@ class SurvivalJudge final : public Judge {
   }
 
  private:
-  // The loss is the integrated Brier score, and the forecast the survival to the median follow-up.
+  // Weeks, months and years are at least four times apart.
+  void compare(const Calibration& model, const Run& run) const override {
+    const std::vector<double>& times = dynamic_cast<const Baseline&>(model).knots.times;
+    const double usual = times[times.size() / 2];
+    if (median_ <= 4 * usual && usual <= 4 * median_) return;
+    warn(run,
+         "the median time is {:g}, and it was about {:.3g} in training; check that the units are "
+         "the same, or the curves' scores mean nothing",
+         median_, usual);
+  }
+
+  // By reverse Kaplan-Meier (Schemper and Smith, 1996): an early event does not shorten it.
+  [[nodiscard]] std::string on_follow_up() const {
+    const auto half = std::ranges::find_if(censoring_.values, [](double x) { return x <= 0.5; });
+    if (half == censoring_.values.end()) return "";
+    return fmt::format(" The median follow-up is {:g}.",
+                       censoring_.times[half - censoring_.values.begin()]);
+  }
+
+  // The loss is the integrated Brier score, and the forecast the survival to the median time.
   void grade(const Calibration& model, const Prediction& answer, Mark& mark) const override {
     if (!std::isnan(answer.risk)) mark.value = answer.risk;
     const auto& baseline = dynamic_cast<const Baseline&>(model);
-    const auto survival = [&](std::size_t, double at) { return baseline.survival(mark.value, at); };
+    const auto survival = [&](std::size_t, double at) {
+      return baseline.last_known_survival(mark.value, at);
+    };
     mark.forecast = survival(0, median_);
     mark.loss =
         metrics::integrated_brier_score({&follow_ups_[mark.row], 1}, times_, censoring_, survival)
@@ -93,7 +115,7 @@ class SurvivalJudge final : public Judge {
     return within_folds(marks, picked, metrics::harrell_concordance);
   }
 
-  // The mean predicted survival to the median follow-up, and Kaplan and Meier's.
+  // The mean predicted survival to the median time, and Kaplan and Meier's.
   [[nodiscard]] Point predicted_and_observed(std::span<const Mark> marks,
                                              const Rows& picked) const {
     metrics::Mean predicted;
@@ -151,11 +173,11 @@ class SurvivalJudge final : public Judge {
              with_interval(overall["concordance"]))},
         {"Can its curves be trusted?",
          fmt::format(
-             "At the median follow-up, predicted and observed survival are {:.1f} points apart on "
-             "average. The curves' squared error is {}, against {} with one curve for everyone.",
-             100 * *overall["curve_calibration_error"].value,
-             text_of(overall["integrated_brier_score"]),
-             text_of(overall["baseline_brier_score"]))}};
+             "At the median time, {:g}, predicted and observed survival are {:.1f} points apart on "
+             "average. The curves' squared error is {}, against {} with one curve for everyone.{}",
+             median_, 100 * *overall["curve_calibration_error"].value,
+             text_of(overall["integrated_brier_score"]), text_of(overall["baseline_brier_score"]),
+             on_follow_up())}};
   }
 
   [[nodiscard]] Plot curves_by_risk(const Answers& answers) const {
@@ -192,7 +214,7 @@ class SurvivalJudge final : public Judge {
              "without having seen them.",
              curves_by_risk(answers), Width::third},
             {"Predicted against observed",
-             fmt::format("Survival to the median follow-up, a time of {:g}, in groups of like "
+             fmt::format("Survival to the median time, {:g}, in groups of like "
                          "risk. Below the diagonal the model is too hopeful.",
                          median_),
              square_plot("Predicted, %", "Kaplan-Meier, %", {diagonal(), groups}), Width::third}};

@@ -43,7 +43,7 @@ class Survival final : public OrderedTarget {
 
   [[nodiscard]] std::string score_name() const override { return "concordance"; }
 
-  [[nodiscard]] double score(std::span<const std::size_t> rows, std::span<const float> /*weights*/,
+  [[nodiscard]] double score(std::span<const std::size_t> rows, std::span<const float> weights,
                              ConstBlock pooled) const override {
     std::vector<FollowUp> truths;
     std::vector<double> risks;
@@ -51,7 +51,7 @@ class Survival final : public OrderedTarget {
       truths.push_back(follow_ups_[rows[i]]);
       risks.push_back(pooled[i][0]);
     }
-    return metrics::harrell_concordance(truths, risks).value.value_or(0.5);
+    return metrics::weighted_concordance(truths, risks, weights).value.value_or(0.5);
   }
 
   // So that few events among many rows are all held out.
@@ -89,9 +89,22 @@ class SurvivalKind final : public Kind {
   SurvivalKind()
       : Kind({"survival", "survival", "concordance", false, {"event", "event_value", "times"}}) {}
 
-  void check(const SampleInfo& info, const dataset::Place& place,
-             const Run& /*run*/) const override {
-    (void)dataset::known_rows(follow_ups(info, place), row_range(0, info.values.size()), place);
+  void check(const SampleInfo& info, const dataset::Place& place, const Run& run) const override {
+    const std::vector<FollowUp> all = follow_ups(info, place);
+    dataset::require_clear_statuses(info, all);
+    const Rows known = dataset::known_rows(all, row_range(0, all.size()), place);
+    dataset::warn_of_codes(items_at<double>(info.values, known), run);
+  }
+
+  // A censored time is no outcome: the day of enrolment may well give it. No honest column comes
+  // near the time of an event, so the bar for that is low.
+  [[nodiscard]] std::vector<dataset::Aspect> aspects(const SampleInfo& info) const override {
+    dataset::Aspect status{"the status", {}}, time{"the time of the event", {}, false, 0.35, false};
+    for (const auto [own, event] : follow_ups(info)) {
+      status.values.push_back(std::isnan(own) ? own : static_cast<double>(event));
+      time.values.push_back(event ? own : NAN);
+    }
+    return {status, time};
   }
 
   [[nodiscard]] std::shared_ptr<const Target> target(const SampleInfo& info, const Rows& usable,
