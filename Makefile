@@ -1,7 +1,7 @@
 # Each target installs what it needs on Debian or Ubuntu, and says so first.
 # Inside the conda environment of environment.yml, they install nothing.
 
-.PHONY: build demo test lint sanitize wheel clean
+.PHONY: build demo test versions lint sanitize wheel clean
 
 ifeq ($(wildcard $(CONDA_PREFIX)/conda-meta/libhwy-*),)
   INSTALL := scripts/install-packages.sh
@@ -36,6 +36,16 @@ test: $(call python_group,test)
 	cmake --build --preset release
 	ctest --preset release --parallel $(CMAKE_BUILD_PARALLEL_LEVEL)
 	"$(PYTHON)" -m pytest
+
+# After `make test`: those tests that need no anndata, which supports neither end of the range.
+versions: build/python-oldest build/python-newest
+	for end in $^; do PYTHONPATH=$$end PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 "$(PYTHON)" -m pytest \
+	  $(patsubst %,tests/python/test_%.py,cells clustering evaluation labels outcomes scikit_learn views) \
+	  || exit; done
+
+build/python-%: pyproject.toml | $(call python_group,test)
+	rm -rf $@
+	"$(PYTHON)" -m pip install --quiet --no-warn-conflicts --target $@ --group $*
 
 lint: $(call python_group,test) $(call python_group,lint)
 	$(INSTALL) build test lint

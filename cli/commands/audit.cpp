@@ -29,6 +29,7 @@ class AuditCommand : public DataCommand {
 
   void run() override {
     claim_output(output_);
+    io::require_extension(report_path_, ".html");
     std::optional<OutputFile> page;
     if (!report_path_.empty()) page.emplace(claim_output(report_path_));
     std::optional<io::ResultWriter> table;

@@ -23,6 +23,7 @@ void EmbeddingCommand::add_model_options() {
 
 void EmbeddingCommand::check_call() {
   require_no_training("learning a model, and --model applies a stored one");
+  io::require_extension(save_path_, ".safetensors");
   if (!save_path_.empty()) save_file_.emplace(claim_output(save_path_));
 }
 

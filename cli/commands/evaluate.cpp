@@ -39,6 +39,8 @@ class Evaluate : public DataCommand {
     if (clusters) request_.task.clear();
     request_.finds_labels = true;
     require_flags_of(clusters ? *tasks().front() : task_named(request_.task));
+    io::require_extension(output_, json_ ? ".json" : ".txt");
+    io::require_extension(report_path_, ".html");
     OutputFile out(claim_output(output_));
     if (!report_path_.empty()) report_file_.emplace(claim_output(report_path_));
     std::optional<io::ResultWriter> predictions;

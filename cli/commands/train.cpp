@@ -28,6 +28,7 @@ class Train : public DataCommand {
     if (json_ && same_destination(output_, "-")) {
       refuse("--json and -o {} would share standard output; drop one", output_);
     }
+    io::require_extension(output_, ".safetensors");
     OutputFile file(claim_output(output_));
     require_flags_of(task_named(request_.task));
     const SupervisedModel model = SupervisedModel::train(read(), options_, console_.run());

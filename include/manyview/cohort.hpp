@@ -62,6 +62,7 @@ struct Sources {
     std::string file{};
     std::optional<std::string> id_column{};  ///< Its header, or "" for IDs that have none.
     bool is_transposed = false;
+    Reading reading{};
   };
 
   std::vector<OfView> views{};

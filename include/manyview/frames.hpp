@@ -16,7 +16,8 @@ namespace manyview::frames {
 struct Part {
   std::string name{};
   std::size_t rows = 0;
-  Labels ids{};  ///< None to match its rows by position.
+  Labels ids{};     ///< None to match its rows by position.
+  Labels labels{};  ///< Of a part that is no view. With them an ID may repeat, in rows that agree.
 };
 
 /// For each part, its row for each sample, or `Matrix::absent`. The first `views` parts bring the
@@ -41,6 +42,9 @@ struct KnownColumn {
 
 /// The number that a text such as "NA" or "<LOD" stands for in a column with this `least` value.
 [[nodiscard]] std::optional<double> cell_value(std::string_view text, double least);
+
+/// The texts, each in the spelling of the one of `known` that it matches.
+[[nodiscard]] Labels respell(Labels texts, const Labels& known);
 
 /// Whether a text such as "[Not Available]" is missing even among words.
 [[nodiscard]] bool is_missing_phrase(std::string_view text);

@@ -23,6 +23,12 @@ struct View {
 
 using Views = std::vector<View>;
 
+/// The options that gave the cells of a view's file their meaning.
+struct Reading {
+  std::vector<std::string> missing{};       ///< The user's own spellings of a missing value.
+  std::vector<std::string> long_columns{};  ///< Of the sample, the feature and the value; or none.
+};
+
 /// What a model remembers of a view, to match new tables against.
 struct ViewSchema {
   std::string name{};
@@ -32,6 +38,7 @@ struct ViewSchema {
   /// The mean of each named column's five least values in training, which stands for a cell such as
   /// "<LOD". Empty for a sparse view, and in a model of format version 1.
   std::vector<float> least{};
+  Reading reading{};
 };
 
 /// One text for each sample: its class or its group. An empty text means none.

@@ -15,7 +15,8 @@ namespace manyview::io {
 class ResultWriter {
  public:
   /// Refuses a path that cannot be written, so make it before the work starts. Unless it is
-  /// `verbatim`, CSV gets a ' before any text that a spreadsheet would run as a formula.
+  /// `verbatim`, CSV gets a ' before any text that a spreadsheet would run as a formula. A path
+  /// that ends in .tsv gets tabs.
   ResultWriter(const std::string& path, bool json, bool verbatim);
 
   /// With a `cohort`, each row starts with the ID of its sample: that in `samples` if those are
@@ -30,9 +31,13 @@ class ResultWriter {
   OutputFile file_;
   bool json_;
   bool verbatim_;
+  const char* separator_;
   std::size_t rows_ = 0;
   std::vector<std::string> prefixes_;  // what stands before each cell of a row
 };
+
+/// Refuses a path whose extension promises a known format other than `own`, such as ".csv".
+void require_extension(const std::string& path, std::string_view own);
 
 /// The bytes in front of the values of a float32 .npy file in C order.
 [[nodiscard]] std::string npy_header(std::size_t rows, std::size_t cols);

@@ -6,12 +6,13 @@
 namespace manyview::python {
 namespace {
 
-// Takes each part's name, rows and IDs. Gives one row for each: its row for each sample, or -1.
-nb::object join_rows(const std::vector<std::tuple<std::string, std::size_t, Labels>>& given,
+// Takes each part's name, rows, IDs and labels. Gives one row for each: its row for each sample, or
+// -1.
+nb::object join_rows(const std::vector<std::tuple<std::string, std::size_t, Labels, Labels>>& given,
                      std::size_t view_count, bool training, const Run& run) {
   std::vector<frames::Part> parts;
   parts.reserve(given.size());
-  for (const auto& [name, rows, ids] : given) parts.push_back({name, rows, ids});
+  for (const auto& [name, rows, ids, labels] : given) parts.push_back({name, rows, ids, labels});
   std::vector<std::int64_t> positions;
   for (const auto& rows : frames::join_rows(parts, view_count, training, run)) {
     for (const std::size_t row : rows)
@@ -71,6 +72,7 @@ void bind_tables(nb::module_& m) {
     return std::pair(to_numpy(std::move(codes), {cells.size()}), std::move(levels));
   });
   m.def("known_columns", &frames::known_columns);
+  m.def("respell", &frames::respell);
   m.def("cell_value", &frames::cell_value);
   m.def("is_missing_phrase", &frames::is_missing_phrase);
 }

@@ -1,5 +1,6 @@
 """Multi-view learning: prediction, embedding and clustering from several tables."""
 
+from manyview._anndata import annotate
 from manyview._audit import audit
 from manyview._classifier import EvidentialClassifier
 from manyview._clustering import BottleneckClustering
@@ -22,6 +23,7 @@ __all__ = [
     "EvidentialSurvival",
     "SparseView",
     "__version__",
+    "annotate",
     "audit",
     "evaluate",
     "explain",

@@ -1,12 +1,13 @@
 """The audit of a cohort."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
 from manyview import _core, _parameters
-from manyview._anndata import cell_names
+from manyview._anndata import cell_names, is_anndata, with_layer
 from manyview._result import Result, to_frame
 from manyview._run import running
 from manyview._samples import join, separate_views
@@ -18,6 +19,7 @@ def audit(
     batch: Any = None,
     groups: Any = None,
     *,
+    layer: str | Mapping[str, str] | None = None,
     random_state: int = 0,
     n_jobs: int | None = None,
     verbose: bool = False,
@@ -32,7 +34,7 @@ def audit(
         Each sample's class, and its batch.
     groups : array-like, optional
         Samples of one group, such as a patient, are neither duplicates nor mix-ups of each other.
-    random_state, n_jobs, verbose
+    layer, random_state, n_jobs, verbose
         As for `EvidentialClassifier`.
 
     Returns
@@ -42,7 +44,9 @@ def audit(
         list `unchecked`. See `evaluate` for the page.
     """
     options = _parameters.fill(_core.AuditOptions(), {"random_state": random_state})
-    samples = join(separate_views(X) or [("", X)], cell_names(X), training=False)
+    data = with_layer(X, layer)
+    samples = join(separate_views(data) or [("", data)], cell_names(X), training=False)
+    samples.annotated = X if is_anndata(X) else None
     cohort = samples.cohort(
         labels=samples.texts(y, "y"),
         batches=samples.texts(batch, "batch"),

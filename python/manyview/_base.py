@@ -1,8 +1,8 @@
 """What the estimators share."""
 
 import json
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar
@@ -16,7 +16,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from manyview import _columns, _core, _parameters
-from manyview._anndata import cell_names, is_anndata, is_mudata
+from manyview._anndata import cell_names, is_anndata, is_mudata, with_layer
 from manyview._run import running
 from manyview._samples import (
     Samples,
@@ -34,6 +34,7 @@ class MultiViewEstimator(BaseEstimator):
     """Turns `X` into views and saves the model."""
 
     views: _columns.Layout | None
+    layer: str | Mapping[str, str] | None
     epochs: int | None
     batch_size: int | None
     learning_rate: float | None
@@ -66,6 +67,17 @@ class MultiViewEstimator(BaseEstimator):
     def _run(self, *, training: bool = False) -> AbstractContextManager[_core.Run]:
         return running(self.n_jobs, self.verbose, training=training)
 
+    @contextmanager
+    def _fitting(self) -> Iterator[None]:
+        """An error or Ctrl-C leaves the estimator as it was."""
+        before = dict(vars(self))
+        try:
+            yield
+        except BaseException:
+            vars(self).clear()
+            vars(self).update(before)
+            raise
+
     def _samples(self, X: Any, *, training: bool = False) -> Samples:
         if training:
             for fitted in ("_model", "n_features_in_", "feature_names_in_"):
@@ -75,6 +87,10 @@ class MultiViewEstimator(BaseEstimator):
         elif are_float_matrices(X):  # nothing to join or convert, which matters for a lone row
             return of_matrices(X)
         known = [] if training else self._model.views
+        annotated, X = (
+            X if is_anndata(X) else None,
+            with_layer(X, self.layer if is_anndata(X) or training else None),
+        )
         is_one = (is_anndata(X) and not is_mudata(X)) or isinstance(X, SparseView)
         if is_one and self.views is not None and self._is_whole(X, training):
             samples = join(self._cut(X, training), None, training, known)
@@ -84,6 +100,7 @@ class MultiViewEstimator(BaseEstimator):
             samples = side_by_side(self._cut(X, training), known)
         if training and len(samples.index) == 0:
             raise ValueError("X has 0 sample(s), and a minimum of 1 is required")
+        samples.annotated = annotated
         return samples
 
     def _is_whole(self, X: Any, training: bool) -> bool:

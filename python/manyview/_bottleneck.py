@@ -26,6 +26,7 @@ class BottleneckTransformer(TransformerMixin, MultiViewEstimator):
         shared_dim: int | None = None,
         beta: float | Mapping[str, float] | None = None,
         views: Layout | None = None,
+        layer: str | Mapping[str, str] | None = None,
         preset: str = "default",
         epochs: int | None = None,
         batch_size: int | None = None,
@@ -39,6 +40,7 @@ class BottleneckTransformer(TransformerMixin, MultiViewEstimator):
         self.shared_dim = shared_dim
         self.beta = beta
         self.views = views
+        self.layer = layer
         self.preset = preset
         self.epochs = epochs
         self.batch_size = batch_size

@@ -30,6 +30,8 @@ class EvidentialClassifier(ClassifierMixin, SupervisedEstimator):
     views : list or dict, optional
         How to cut one 2-D `X` into views: their widths, or their columns (slices, positions or
         names). A dict also names the views. Not needed when `X` is a list or dict of tables.
+    layer : str or dict, optional
+        The layer of an AnnData object to read in place of X, or that of each modality.
     preset : {"default", "paper"}
         "paper" is the published method. A parameter left at None takes the preset's value.
     epochs, batch_size : int, optional
@@ -88,6 +90,7 @@ class EvidentialClassifier(ClassifierMixin, SupervisedEstimator):
         self,
         *,
         views: Layout | None = None,
+        layer: str | Mapping[str, str] | None = None,
         preset: str = "default",
         epochs: int | None = None,
         batch_size: int | None = None,
@@ -104,6 +107,7 @@ class EvidentialClassifier(ClassifierMixin, SupervisedEstimator):
         verbose: bool = False,
     ) -> None:
         self.views = views
+        self.layer = layer
         self.preset = preset
         self.epochs = epochs
         self.batch_size = batch_size
@@ -168,7 +172,7 @@ class EvidentialClassifier(ClassifierMixin, SupervisedEstimator):
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy on the samples that have a label. One with no view counts as wrong."""
         samples = self._samples(X)
-        truth = np.array(to_texts(samples.align(y, "y")))
+        truth = np.array(_core.respell(samples.texts(y, "y"), self._model.classes))
         known = truth != ""
         predicted = np.array([*self._model.classes, ""])[self._answers(samples)["label"].codes]
         if sample_weight is not None:

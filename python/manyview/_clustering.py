@@ -59,6 +59,7 @@ class BottleneckClustering(ClusterMixin, BottleneckTransformer):
         shared_dim: int | None = None,
         beta: float | Mapping[str, float] | None = None,
         views: Layout | None = None,
+        layer: str | Mapping[str, str] | None = None,
         preset: str = "default",
         epochs: int | None = None,
         batch_size: int | None = None,
@@ -73,6 +74,7 @@ class BottleneckClustering(ClusterMixin, BottleneckTransformer):
             shared_dim=shared_dim,
             beta=beta,
             views=views,
+            layer=layer,
             preset=preset,
             epochs=epochs,
             batch_size=batch_size,
@@ -89,11 +91,15 @@ class BottleneckClustering(ClusterMixin, BottleneckTransformer):
 
         `batch` has each sample's batch, such as its site or run, whose effect is taken out.
         """
-        options, cohort = self._options(), self._training_cohort(X, batch)
-        with self._run(training=True) as run:
-            model, assigned = _core.Clusterer.train(cohort, options, run)
-        self.labels_, self.confidence_ = assigned["cluster"], np.nan_to_num(assigned["confidence"])
-        self._adopt(model)
+        with self._fitting():
+            options, cohort = self._options(), self._training_cohort(X, batch)
+            with self._run(training=True) as run:
+                model, assigned = _core.Clusterer.train(cohort, options, run)
+            self.labels_, self.confidence_ = (
+                assigned["cluster"],
+                np.nan_to_num(assigned["confidence"]),
+            )
+            self._adopt(model)
         return self
 
     def predict(self, X: Any, *, batch: Any = None) -> NDArray[np.int32]:

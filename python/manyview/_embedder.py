@@ -26,6 +26,8 @@ class BottleneckEmbedder(BottleneckTransformer):
     views : list or dict, optional
         How to cut one 2-D `X` into views: their widths, or their columns (slices, positions or
         names). A dict also names the views. Not needed when `X` is a list or dict of tables.
+    layer : str or dict, optional
+        The layer of an AnnData object to read in place of X, or that of each modality.
     preset : {"default", "paper"}
         "paper" is the published method. A parameter left at None takes the preset's value.
     epochs, batch_size : int, optional
@@ -71,10 +73,11 @@ class BottleneckEmbedder(BottleneckTransformer):
 
         `batch` has each sample's batch, such as its site or run, whose effect is taken out.
         """
-        options, cohort = self._embedder_options(), self._training_cohort(X, batch)
-        with self._run(training=True) as run:
-            model, self.shared_ = _core.Embedder.train(cohort, options, run)
-        self._adopt(model)
+        with self._fitting():
+            options, cohort = self._embedder_options(), self._training_cohort(X, batch)
+            with self._run(training=True) as run:
+                model, self.shared_ = _core.Embedder.train(cohort, options, run)
+            self._adopt(model)
         return self
 
     def transform_specific(self, X: Any, *, batch: Any = None) -> NDArray[np.float32]:

@@ -99,7 +99,7 @@ def evaluate(
         Each sample's time, as numbers or dates. Models are then tested on later samples only.
     cv : int, splitter or iterable of (train, test) row numbers, optional
         In place of `folds` and `repeats`. A number is one repeat of so many folds. A splitter is
-        given `y` and `groups`, and must keep each group whole.
+        given `y`, or the statuses of survival, and `groups`, and must keep each group whole.
     retrain : bool
         Also train without each view, which gives `views` the column `gain`.
     permutations : int
@@ -180,7 +180,7 @@ def _moments(samples: Samples, order: Any) -> list[str]:
 
 
 def _splits(cv: Any, has_classes: bool, known: dict[str, Any], count: int) -> _Splits:
-    target = None if "statuses" in known else np.array(known["labels" if has_classes else "values"])
+    target = np.array(known.get("statuses", known.get("labels", known.get("values"))))
     rows = np.arange(count)
     splits = check_cv(cv, target, classifier=has_classes).split(
         rows, target, known["groups"] or None

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.utils import column_or_1d
 
 from manyview import _core
-from manyview._anndata import are_default_names, cell_names, is_anndata, is_mudata
+from manyview._anndata import are_default_names, cell_names, is_anndata, is_mudata, obs_column
 from manyview._run import running
 from manyview._sparse import SparseView
 from manyview._table import Table, borrow, is_float_matrix, to_plain, to_table
@@ -25,13 +25,20 @@ class Samples:
     index: pd.Index
     joined: bool = False  # true for separate frames, beside which a Series is matched by index
     has_order: bool = True  # false after a join, when the caller has no one order in mind
+    annotated: Any = None  # the AnnData or MuData object that they come from
 
     def align(self, values: Any, what: str) -> NDArray[Any]:
         """One value for each sample, missing where `values` lacks the sample."""
         return without_missing_phrases(self._align(values, what), what)
 
+    def column(self, name: str) -> pd.Series:
+        """A column of `obs`."""
+        if self.annotated is None:
+            raise ValueError(f"{name!r} can name a column only of an AnnData or MuData object")
+        return obs_column(self.annotated, name)
+
     def _align(self, values: Any, what: str) -> NDArray[Any]:
-        values = to_plain(values)
+        values = self.column(values) if isinstance(values, str) else to_plain(values)
         if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
             values = values.iloc[:, 0]
         if self.joined and isinstance(values, pd.Series) and self._shares_ids(values.index, what):
@@ -95,7 +102,7 @@ class Samples:
             return _to_column(values)
         ids = self.index[~self.index.to_flat_index().isna()].unique()
         parts = [("X", ids), (what, values.index)]
-        rows = _join_rows(parts, view_count=1)[1]
+        rows = _join_rows(parts, view_count=1, labels=to_texts(values))[1]
         by_id = pd.Series(values.astype(object).array.take(rows, allow_fill=True), ids, object)
         return by_id.reindex(self.index).to_numpy()
 
@@ -229,18 +236,24 @@ def _is_row_numbers(index: pd.Index) -> bool:
 
 
 def _join_rows(
-    parts: Sequence[tuple[str, pd.Index | int]], view_count: int, training: bool = False
+    parts: Sequence[tuple[str, pd.Index | int]],
+    view_count: int,
+    training: bool = False,
+    labels: Sequence[str] = (),
 ) -> NDArray[np.intp]:
-    """Each part's row for each sample, or -1. A part has a name, and IDs or a number of rows."""
+    """Each part's row for each sample, or -1. A part has a name, and IDs or a number of rows.
+
+    The parts after the views have these `labels`.
+    """
     indexes = [rows.to_flat_index() for _, rows in parts if not isinstance(rows, int)]
     # IDs that pandas takes as equal, such as one instant in two time zones, get one spelling.
     codes, distinct = pd.factorize(indexes[0].append(indexes[1:]))
     spellings = np.array([*(to_text(value) or '""' for value in distinct), ""], dtype=object)
     ids = iter(np.split(spellings[codes], np.cumsum([len(index) for index in indexes])))
-    given: list[tuple[str, int, list[str]]] = [
-        (name, rows, []) if isinstance(rows, int) else (name, len(rows), next(ids).tolist())
-        for name, rows in parts
-    ]
+    given = []
+    for number, (name, rows) in enumerate(parts):
+        own = (rows, []) if isinstance(rows, int) else (len(rows), next(ids).tolist())
+        given.append((name, *own, list(labels) if number >= view_count else []))
     with running(1, verbose=False, training=True) as run:  # labels to spare need no warning
         return _core.join_rows(given, view_count, training, run)
 

@@ -18,13 +18,19 @@ class Spread:
 
     def __call__(self, job: int, jobs: int) -> bytes:
         if self._results is None:
-            parallel = Parallel(self._n_jobs, return_as="generator", batch_size=1)
-            self._results = parallel(map(self._task, range(jobs)))
+            self._results = self._start(jobs)
         while True:
             result = next(self._results)
             self._taken += 1
             if self._taken > job:  # the core skips the rest of a view that it cannot do without
                 return result
+
+    def _start(self, jobs: int) -> Generator[bytes, None, None]:
+        try:
+            parallel = Parallel(self._n_jobs, return_as="generator", batch_size=1)
+        except ValueError:  # the backend "multiprocessing" gives only a whole list
+            parallel = Parallel(self._n_jobs, batch_size=1)
+        yield from parallel(map(self._task, range(jobs)))
 
     def __enter__(self) -> None:
         pass

@@ -1,6 +1,6 @@
 """What the estimators of every outcome share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -27,6 +27,7 @@ class SupervisedEstimator(MultiViewEstimator):
         self,
         *,
         views: Layout | None = None,
+        layer: str | Mapping[str, str] | None = None,
         epochs: int | None = None,
         batch_size: int | None = None,
         learning_rate: float | None = None,
@@ -38,6 +39,7 @@ class SupervisedEstimator(MultiViewEstimator):
         verbose: bool = False,
     ) -> None:
         self.views = views
+        self.layer = layer
         self.epochs = epochs
         self.batch_size = batch_size
         self.learning_rate = learning_rate
@@ -63,17 +65,18 @@ class SupervisedEstimator(MultiViewEstimator):
 
     def _fit(self: Self, X: Any, y: Any, groups: Any, weights: Any = None) -> Self:
         options = self._options()
-        samples = self._samples(X, training=True)
-        if y is None:
-            raise ValueError("fit requires y to be passed, but the target y is None")
-        classes = self._classes_among(samples, y)
-        cohort = samples.cohort(
-            **self._outcomes(samples, y),
-            groups=samples.texts(groups, "groups"),
-            weights=samples.numbers(weights, "sample_weight"),
-        )
-        with self._run(training=True) as run:
-            self._adopt(_core.SupervisedModel.train(cohort, options, run), classes)
+        with self._fitting():
+            samples = self._samples(X, training=True)
+            if y is None:
+                raise ValueError("fit requires y to be passed, but the target y is None")
+            classes = self._classes_among(samples, y)
+            cohort = samples.cohort(
+                **self._outcomes(samples, y),
+                groups=samples.texts(groups, "groups"),
+                weights=samples.numbers(weights, "sample_weight"),
+            )
+            with self._run(training=True) as run:
+                self._adopt(_core.SupervisedModel.train(cohort, options, run), classes)
         return self
 
     def _outcomes(self, samples: Samples, y: Any) -> dict[str, Any]:

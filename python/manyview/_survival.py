@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from manyview import _core
 from manyview._samples import Samples
 from manyview._supervised import SupervisedEstimator
+from manyview._table import to_plain
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class EvidentialSurvival(SupervisedEstimator):
 
     Parameters
     ----------
-    views, panel, experts, random_state, n_jobs, verbose
+    views, layer, panel, experts, random_state, n_jobs, verbose
         As for `EvidentialClassifier`.
     epochs, batch_size, learning_rate, hidden : optional
         The same, for the networks that cohorts of more than 2,500 samples get.
@@ -127,7 +128,10 @@ class EvidentialSurvival(SupervisedEstimator):
 
     def _outcomes(self, samples: Samples, y: Any) -> dict[str, Any]:
         """The status comes first, as in scikit-survival, unless only the other has two values."""
-        if isinstance(y, pd.DataFrame):
+        y = to_plain(y)
+        if isinstance(y, tuple | list) and all(isinstance(name, str) for name in y):
+            columns = [samples.column(name) for name in y]
+        elif isinstance(y, pd.DataFrame):
             columns = [column for _, column in y.items()]
         else:
             columns = [y[name] for name in getattr(getattr(y, "dtype", None), "names", None) or ()]

@@ -86,8 +86,9 @@ def borrow(array: NDArray[Any]) -> _core.Matrix:
 
 
 def _from_frame(name: str, frame: pd.DataFrame, model: Sequence[_core.ViewSchema]) -> Table:
-    numbered = isinstance(frame.columns, pd.RangeIndex)
-    names = ["" if numbered else to_text(label) for label in frame.columns.get_level_values(-1)]
+    columns = frame.columns
+    numbered = isinstance(columns, pd.RangeIndex) and (columns.start, columns.step) == (0, 1)
+    names = ["" if numbered else to_text(label) for label in columns.get_level_values(-1)]
     levels: list[list[str]] = [[] for _ in names]
     numbers = frame.copy(deep=False)
     header = names if any(names) else []
@@ -104,8 +105,9 @@ def _from_frame(name: str, frame: pd.DataFrame, model: Sequence[_core.ViewSchema
         else:
             values, levels[position] = _encode(column, known[position].least if known else np.nan)
         numbers.isetitem(position, values)
-    columns = list(map(_core.Column, names, levels)) if any(names) or any(levels) else []
-    return Table(name, _to_matrix(numbers), columns, frame.index)
+    numbers.columns = pd.RangeIndex(len(names))  # scikit-learn refuses names that repeat
+    described = list(map(_core.Column, names, levels)) if any(names) or any(levels) else []
+    return Table(name, _to_matrix(numbers), described, frame.index)
 
 
 def _is_plain_number(dtype: Any) -> bool:

@@ -13,6 +13,7 @@ Clusterer::Clusterer(const Model& model) : Model(model) {
 Clusterer Clusterer::train(const Cohort& cohort, const ClustererOptions& options, const Run& run,
                            Assignment* assignment) {
   cluster::Trained trained = cluster::train(cohort.measurements(), options, run, cohort.info());
+  dataset::remember_reading(trained.model.embedder.schema, cohort);
   if (assignment != nullptr) *assignment = std::move(trained.assignment);
   return Clusterer(Model(std::make_shared<const cluster::Model>(std::move(trained.model))));
 }

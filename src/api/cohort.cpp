@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/spelling.hpp"
 #include "dataset/column_checks.hpp"
 #include "dataset/columns.hpp"
@@ -46,6 +47,10 @@ Cohort::Cohort(Views views, SampleInfo info, const Run& run, Sources sources)
     if (severity == Severity::warning) warnings_.emplace_back(text);
     if (run.on_message) run.on_message(severity, text);
   };
+  for (Labels* texts : {&info_.labels, &info_.groups, &info_.batches}) {
+    if (const std::string example = unify_spellings(*texts); !example.empty())
+      note(run, "names that differ only in case or spacing are one, so {}", example);
+  }
   if (!info_.task.empty()) check_outcomes(keeping);
   if (!info_.is_new) check_columns(keeping);
 }
@@ -105,7 +110,9 @@ void Cohort::check_columns(const Run& run) {
   dataset::LeakFinder leaks(aspects, views_);
   Labels with_rare;
   for (std::size_t v = 0; v < views_.size(); ++v) {
-    const View& view = views_[v];
+    const View& view = measurements_[v];
+    if (const std::string example = dataset::unify_levels(measurements_[v]); !example.empty())
+      note(run, "{}: levels that differ only in case or spacing are one, so {}", where(v), example);
     for (std::size_t j = 0; const Column& kept : dataset::without_rare_levels(view)) {
       if (kept.levels != view.columns[j].levels)
         with_rare.push_back(dataset::column_name(view.columns, j));

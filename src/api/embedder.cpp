@@ -27,6 +27,7 @@ Embedder Embedder::train(const Cohort& cohort, const EmbedderOptions& options, c
                          Matrix* shared) {
   cmib::Trained trained =
       cmib::train(cmib::prepare(cohort.measurements()), options, run, cohort.info());
+  dataset::remember_reading(trained.model.schema, cohort);
   cmib::report_inputs(trained, cohort.info(), run);
   if (shared != nullptr) *shared = linalg::to_matrix(trained.shared);
   return Embedder(Model(std::make_shared<const cmib::Model>(std::move(trained.model))));

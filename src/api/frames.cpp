@@ -1,5 +1,6 @@
 #include "manyview/frames.hpp"
 
+#include "base/names.hpp"
 #include "dataset/cells.hpp"
 #include "dataset/columns.hpp"
 #include "dataset/join.hpp"
@@ -12,7 +13,8 @@ std::vector<Rows> join_rows(const std::vector<Part>& parts, std::size_t views, b
                             const Run& run) {
   std::vector<dataset::JoinPart> own;
   own.reserve(parts.size());
-  for (const auto& [name, rows, ids] : parts) own.push_back({name, rows, ids});
+  for (const auto& [name, rows, ids, labels] : parts)
+    own.push_back({name, rows, ids, {}, {}, labels});
   dataset::Join join = dataset::join_rows(own, {views, training}, run);
   for (Rows& rows : join.rows) {
     if (rows.empty()) rows = row_range(0, join.samples);
@@ -43,6 +45,11 @@ std::vector<KnownColumn> known_columns(const std::vector<ViewSchema>& model,
 std::optional<double> cell_value(std::string_view text, double least) {
   if (dataset::is_missing(text)) return dataset::missing_value;
   return dataset::is_below_limit(text) ? least : dataset::upper_limit(text);
+}
+
+Labels respell(Labels texts, const Labels& known) {
+  manyview::respell(texts, known);
+  return texts;
 }
 
 bool is_missing_phrase(std::string_view text) { return dataset::is_missing_phrase(text); }

@@ -3,6 +3,7 @@
 #include "attribution/cluster_markers.hpp"
 #include "attribution/explain.hpp"
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "report/report.hpp"
 
 namespace manyview {
@@ -65,7 +66,8 @@ Explanation explain(const Model& model, const Cohort& cohort, const ExplainOptio
            model.kind());
   if (info.task.empty() && !info.batches.empty() && clusterer == nullptr)
     refuse("batches are for a clusterer, and this model is none; give no batch");
-  const Labels labels = has_classes ? info.labels : Labels();
+  Labels labels = has_classes ? info.labels : Labels();
+  if (has_classes) respell(labels, predictor->calibration->classes());
   if (options.row >= cohort.size())
     refuse("there is no row {} among {}; count from 0", *options.row, cohort.size());
   Explanation explanation =

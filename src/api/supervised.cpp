@@ -3,6 +3,7 @@
 
 #include "base/messages.hpp"
 #include "base/thread_pool.hpp"
+#include "dataset/columns.hpp"
 #include "options/list.hpp"
 #include "supervised/predict.hpp"
 #include "supervised/train.hpp"
@@ -18,8 +19,9 @@ SupervisedModel::SupervisedModel(const Model& model, std::string_view task) : Mo
 
 SupervisedModel SupervisedModel::train(const Cohort& cohort, const TrainOptions& options,
                                        const Run& run) {
-  return SupervisedModel(Model(std::make_shared<const supervised::Model>(
-      supervised::train(cohort.measurements(), cohort.info(), options, run))));
+  supervised::Model model = supervised::train(cohort.measurements(), cohort.info(), options, run);
+  dataset::remember_reading(model.ensemble.schema, cohort);
+  return SupervisedModel(Model(std::make_shared<const supervised::Model>(std::move(model))));
 }
 
 Predictions SupervisedModel::predict(const Views& views, const PredictOptions& options,
@@ -53,7 +55,7 @@ bool SupervisedModel::has_safeguards() const {
 struct Predictor::State {
   SupervisedModel model;
   supervised::Inference inference;
-  std::vector<std::vector<float>> rows{};
+  std::vector<std::vector<float>> rows{}, missing_codes{};
   dataset::CheckedTables tables{};
   ThreadPool workers{1};
 };
@@ -64,6 +66,7 @@ Predictor::Predictor(const SupervisedModel& model, const PredictOptions& options
     const auto read = [state = state_.get(), v](std::size_t, std::span<float> out) {
       std::ranges::copy(state->rows[v], out.begin());
     };
+    state_->missing_codes.push_back(dataset::missing_numbers(model.views()[v].reading.missing));
     state_->rows.emplace_back(model.views()[v].width);
     state_->tables.push_back({Matrix::generate(1, model.views()[v].width, read), {0}});
   }
@@ -85,7 +88,10 @@ Prediction Predictor::predict(std::span<const std::span<const float>> rows) {
              schema[v].name, rows[v].size(), schema[v].width);
     }
     if (!rows[v].empty()) dataset::check_row(rows[v], schema[v], 0);
-    const bool present = std::ranges::any_of(rows[v], [](float x) { return !std::isnan(x); });
+    const std::span<float> own = std::span(state_->rows[v]).first(rows[v].size());
+    std::ranges::copy(rows[v], own.begin());
+    dataset::mark_missing(own, state_->missing_codes[v], schema[v].columns);
+    const bool present = std::ranges::any_of(own, [](float x) { return !std::isnan(x); });
     state_->tables[v].present[0] = present ? 1 : 0;
   }
   const std::vector<fusion::Intake>& intakes =
@@ -94,7 +100,6 @@ Prediction Predictor::predict(std::span<const std::span<const float>> rows) {
   // As a task, for the same treatment of denormals, and so the same bits, as in a batch.
   state_->workers.run(1, [&](std::size_t row, std::size_t) {
     for (std::size_t v = 0; v < rows.size(); ++v) {
-      std::ranges::copy(rows[v], state_->rows[v].begin());
       if (!intakes.empty() && !rows[v].empty()) intakes[v].apply(state_->rows[v]);
     }
     state_->inference.evaluator.read(state_->tables, {&row, 1});

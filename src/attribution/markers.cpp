@@ -13,6 +13,7 @@ namespace manyview::attribution {
 namespace {
 
 void keep_largest(std::vector<ColumnContribution>& columns, std::size_t top) {
+  std::erase_if(columns, [](const auto& column) { return column.contribution == 0; });
   std::ranges::stable_sort(columns, std::greater(),
                            [](const auto& column) { return std::abs(column.contribution); });
   if (top > 0 && top < columns.size()) columns.resize(top);

@@ -31,27 +31,19 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
-std::string loose_spelling(std::string_view name) {
-  std::string loose;
-  bool in_number = false;
-  for (const char c : lower_case(name)) {
-    if (c == '0' && !in_number) continue;
-    in_number = c >= '0' && c <= '9';
-    if (in_number || (c >= 'a' && c <= 'z') || !is_ascii(c)) loose.push_back(c);
-  }
-  return loose;
-}
-
 std::string folded(std::string_view text) {
+  const auto without_spaces = [](std::string plain) {
+    std::erase_if(plain, [](unsigned char c) { return c <= ' '; });
+    return plain;
+  };
+  if (std::ranges::all_of(text, is_ascii)) return without_spaces(lower_case(text));
   constexpr int options = UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
   utf8proc_uint8_t* mapped = nullptr;
   const auto size =
       utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
                    &mapped, static_cast<utf8proc_option_t>(options));
   const std::unique_ptr<void, decltype(&std::free)> owner(mapped, std::free);
-  std::string plain = size < 0 ? std::string(text) : std::string(mapped, mapped + size);
-  std::erase_if(plain, [](unsigned char c) { return c <= ' '; });
-  return plain;
+  return without_spaces(size < 0 ? std::string(text) : std::string(mapped, mapped + size));
 }
 
 std::string shown(std::string_view text) {

@@ -9,9 +9,6 @@ namespace manyview {
 
 [[nodiscard]] std::string lower_case(std::string_view text);
 
-/// The letters and digits of a name without case or leading zeros: equal for near misses.
-[[nodiscard]] std::string loose_spelling(std::string_view name);
-
 /// Equal for texts that differ only in letter case, spacing or Unicode form.
 [[nodiscard]] std::string folded(std::string_view text);
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/rows.hpp"
 #include "base/spelling.hpp"
 #include "dataset/cells.hpp"
@@ -70,7 +71,7 @@ bool identifies_rows(const Values& values, const std::string& name, std::size_t 
   const std::vector<float>& x = values.numbers;
   const auto count = static_cast<double>(x.size()), range = values.greatest - values.least + 1;
   if (range == 1) return false;
-  const std::string word = loose_spelling(name);
+  const std::string word = loose_name(name);
   if (word == "timestamp" || word == "unixtime") return true;
   const bool in_order = std::ranges::is_sorted(x) || std::ranges::is_sorted(x, std::greater());
   for (const double per_second : {1.0, 1e3, 1e6, 1e9}) {  // Unix time, from 2001 to 2096
@@ -99,15 +100,6 @@ bool zeros_stand_apart(const Values& values) {
   return least >= 5 && least < values.greatest && least * least > values.greatest;
 }
 
-std::string spelt_twice(std::span<const std::string> texts) {
-  std::map<std::string, std::string_view> seen;
-  for (const std::string& text : texts) {
-    const auto [twin, is_new] = seen.try_emplace(folded(text), text);
-    if (!is_new) return shown(twin->second) + " and " + shown(text);
-  }
-  return {};
-}
-
 std::string name_in(const View& view, std::size_t column) {
   const bool named = !view.columns.empty() && !view.columns[column].name.empty();
   return named ? view.columns[column].name : fmt::format("column{}", column + 1);
@@ -118,7 +110,6 @@ class ColumnChecker {
   ColumnChecker(const View& view, const std::string& where) : view_(view), where_(where) {}
 
   CheckedColumns check(const ColumnSample& sample) && {
-    check_levels();
     Values values;
     for (std::size_t column = 0; column < sample.width; ++column) {
       values.rows.clear();
@@ -145,16 +136,6 @@ class ColumnChecker {
 
  private:
   [[nodiscard]] std::string name(std::size_t column) const { return name_in(view_, column); }
-
-  void check_levels() {
-    for (std::size_t column = 0; column < view_.columns.size(); ++column) {
-      const std::string twins = spelt_twice(view_.columns[column].levels);
-      if (twins.empty()) continue;
-      problems_.push_back({.text = fmt::format("{}, column {}: {} are read as two levels", where_,
-                                               shown(name(column)), twins),
-                           .remedy = "spell them alike if they are one"});
-    }
-  }
 
   void classify(std::size_t column, const Values& values) {
     if (!view_.columns.empty() && !view_.columns[column].levels.empty()) return;

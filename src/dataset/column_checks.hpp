@@ -16,7 +16,7 @@ struct CheckedColumns {
 };
 
 /// Says what in a view may not be the measurement that a model would take it for: an identifier, a
-/// clock, a spread lost in 32 bits, zeros for missing values, and one level in two spellings.
+/// clock, a spread lost in 32 bits, and zeros for missing values.
 /// `where` starts each message.
 [[nodiscard]] CheckedColumns check_columns(const View& view, const ColumnSample& sample,
                                            const std::string& where);

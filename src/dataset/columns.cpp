@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/rows.hpp"
 #include "base/spelling.hpp"
 #include "dataset/cells.hpp"
@@ -16,24 +17,11 @@
 namespace manyview::dataset {
 namespace {
 
-constexpr std::size_t repeated = SIZE_MAX;
-
 bool named(std::span<const Column> columns) {
   return std::ranges::any_of(columns, [](const Column& column) { return !column.name.empty(); });
 }
 
-using Positions = std::unordered_map<std::string_view, std::size_t>;
-
-Positions positions_of(const ColumnNames& names) {
-  Positions positions;
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    const auto [entry, fresh] = positions.try_emplace(names[i], i);
-    if (!fresh) entry->second = repeated;
-  }
-  return positions;
-}
-
-// For each of the model's columns, where it is in `view`.
+// For each of the model's columns, where it is in `view`, or `no_match`.
 std::vector<std::size_t> find_columns(const ViewSchema& known, const View& view, const Run& run) {
   if (!named(known.columns) || !named(view.columns) ||
       std::ranges::equal(known.columns, view.columns, {}, &Column::name, &Column::name)) {
@@ -43,35 +31,41 @@ std::vector<std::size_t> find_columns(const ViewSchema& known, const View& view,
     }
     return row_range(0, known.width);
   }
-  ColumnNames names = names_of(view.columns);
-  const ColumnNames known_names = names_of(known.columns);
-  if (const std::size_t changed = respell(names, known_names); changed > 0) {
-    note(run, "view '{}': {} of the model's columns are in another letter case", known.name,
-         changed);
-  }
-  const Positions given = positions_of(names);
-  const Positions wanted = positions_of(known_names);
-  std::vector<std::size_t> sources;
-  std::vector<std::string> absent;
-  for (const Column& column : known.columns) {
-    const auto found = given.find(column.name);
-    if (found == given.end()) {
-      absent.push_back(column.name);
-    } else if (found->second == repeated || wanted.at(column.name) == repeated) {
-      refuse("view '{}' has several columns named '{}'; give the columns exactly as in training",
-             known.name, column.name);
-    } else {
-      sources.push_back(found->second);
+  const ColumnNames names = names_of(view.columns), wanted = names_of(known.columns);
+  const Rows sources = match_names(wanted, names);
+  Labels absent, extra = names;
+  std::string example;
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    if (sources[i] == no_match) {
+      absent.push_back(wanted[i]);
+      continue;
     }
+    if (names[sources[i]] != wanted[i])
+      example = shown(names[sources[i]]) + " for " + shown(wanted[i]);
+    extra[sources[i]].clear();
+  }
+  std::erase(extra, "");
+  std::unordered_map<std::string, std::string_view> near;
+  for (const std::string& name : extra) near[loose_name(name)] = name;
+  for (const std::string& name : absent) {
+    const auto twin = near.find(loose_name(name));
+    if (twin == near.end()) continue;
+    refuse(
+        "view '{}' has {} for the model's column {}, but several are named so; give the columns "
+        "exactly as in training",
+        known.name, shown(twin->second), shown(name));
+  }
+  if (2 * absent.size() >= wanted.size()) {
+    refuse("view '{}' lacks {} of the model's columns: {}{}; add them, with empty cells if unknown",
+           known.name, absent.size(), quoted_list(absent, 20),
+           extra.empty() ? "" : ", and has others, such as " + shown(extra.front()));
   }
   if (!absent.empty()) {
-    refuse("view '{}' lacks {} of the model's columns: {}; add them, with empty cells if unknown",
-           known.name, absent.size(), quoted_list(absent, 20));
+    warn(run, "view '{}' lacks {} of the model's columns, which count as missing: {}", known.name,
+         absent.size(), quoted_list(absent));
   }
-  std::vector<std::string> extra;
-  for (const std::string& name : names) {
-    if (!wanted.contains(name)) extra.push_back(name);
-  }
+  if (!example.empty())
+    note(run, "view '{}' spells columns another way, such as {}", known.name, example);
   if (!extra.empty()) {
     note(run, "view '{}': ignoring columns that the model does not know: {}", known.name,
          quoted_list(extra));
@@ -81,7 +75,9 @@ std::vector<std::size_t> find_columns(const ViewSchema& known, const View& view,
 
 Matrix select_sparse(const Matrix& values, const std::vector<std::size_t>& sources) {
   std::vector<std::uint32_t> destination(values.cols(), UINT32_MAX);
-  for (std::uint32_t i = 0; i < sources.size(); ++i) destination[sources[i]] = i;
+  for (std::uint32_t i = 0; i < sources.size(); ++i) {
+    if (sources[i] != no_match) destination[sources[i]] = i;
+  }
   Rows rows = row_range(0, values.rows());
   std::ranges::replace_if(rows, [&](auto row) { return !values.has_row(row); }, Matrix::absent);
   const auto move = [&](std::uint32_t& column, float& /*value*/) {
@@ -102,6 +98,7 @@ std::vector<Recoding> find_recodings(const ViewSchema& known, const View& view,
                                      const std::vector<std::size_t>& sources) {
   std::vector<Recoding> recodings;
   for (std::size_t i = 0; i < known.width && !view.columns.empty(); ++i) {
+    if (sources[i] == no_match) continue;
     const Column& given = view.columns[sources[i]];
     const auto text = std::ranges::find_if_not(given.levels, is_missing);
     const bool categorical = !known.columns.empty() && !known.columns[i].levels.empty();
@@ -167,24 +164,7 @@ ColumnNames names_of(std::span<const Column> columns) {
   return names;
 }
 
-std::size_t respell(std::span<std::string> names, std::span<const std::string> known) {
-  if (known.empty() || std::ranges::equal(names, known)) return 0;
-  struct Spellings {
-    std::vector<std::string*> given;
-    std::vector<const std::string*> known;
-  };
-  std::unordered_map<std::string, Spellings> by_letters;
-  for (std::string& name : names) by_letters[lower_case(name)].given.push_back(&name);
-  for (const std::string& name : known) by_letters[lower_case(name)].known.push_back(&name);
-  std::size_t changed = 0;
-  for (const auto& [letters, found] : by_letters) {
-    if (found.given.size() != 1 || found.known.size() != 1) continue;
-    if (std::exchange(*found.given[0], *found.known[0]) != *found.known[0]) ++changed;
-  }
-  return changed;
-}
-
-std::vector<const Column*> known_columns(const ViewSchema& known, ColumnNames names,
+std::vector<const Column*> known_columns(const ViewSchema& known, const ColumnNames& names,
                                          std::size_t width) {
   std::vector<const Column*> columns(width);
   const ColumnNames known_names = names_of(known.columns);
@@ -193,13 +173,8 @@ std::vector<const Column*> known_columns(const ViewSchema& known, ColumnNames na
     for (std::size_t i = 0; i < width; ++i) columns[i] = &known.columns[i];
     return columns;
   }
-  respell(names, known_names);
-  const Positions positions = positions_of(known_names);
-  for (std::size_t i = 0; i < width; ++i) {
-    const auto found = positions.find(names.at(i));
-    if (found == positions.end() || found->second == repeated) continue;
-    columns[i] = &known.columns[found->second];
-  }
+  for (std::size_t i = 0; const std::size_t at : match_names(names, known_names))
+    columns.at(i++) = at == no_match ? nullptr : &known.columns[at];
   return columns;
 }
 
@@ -225,8 +200,42 @@ Matrix select_columns(const Matrix& values, const std::vector<std::size_t>& sour
                             std::vector<float> cells(values.cols());
                             values.read_row(row, cells);
                             for (std::size_t i = 0; i < sources.size(); ++i)
-                              out[i] = cells[sources[i]];
+                              out[i] = sources[i] == no_match ? missing_value : cells[sources[i]];
                           });
+}
+
+std::vector<float> missing_numbers(const Labels& spellings) {
+  std::vector<float> numbers;
+  for (const std::string& text : spellings) {
+    const auto number = parse_number(text) ? parse_number(text) : parse_number(text, ',');
+    if (number && !overflows(*number)) numbers.push_back(static_cast<float>(*number));
+  }
+  return numbers;
+}
+
+void mark_missing(std::span<float> row, std::span<const float> codes,
+                  std::span<const Column> columns) {
+  for (std::size_t j = 0; j < row.size() && !codes.empty(); ++j) {
+    if (std::ranges::count(codes, row[j]) > 0 && (columns.empty() || columns[j].levels.empty()))
+      row[j] = missing_value;
+  }
+}
+
+Matrix with_missing(const Matrix& values, const std::vector<float>& codes) {
+  if (codes.empty()) return values;
+  const auto mark = [codes](float& value) {
+    if (std::ranges::count(codes, value) > 0) value = missing_value;
+  };
+  if (values.is_sparse() && std::ranges::count(codes, 0.0F) == 0) {
+    return filter_entries(values, values.cols(), [&](std::uint32_t&, float& value) {
+      mark(value);
+      return true;
+    });
+  }
+  return Matrix::generate(values.rows(), values.cols(), [=](std::size_t row, std::span<float> out) {
+    values.read_row(row, out);
+    std::ranges::for_each(out, mark);
+  });
 }
 
 Matrix align_columns(const ViewSchema& known, const View& view, const Run& run) {
@@ -244,15 +253,16 @@ Matrix align_columns(const ViewSchema& known, const View& view, const Run& run) 
          known.name, quoted_list(with_rare));
   }
   Matrix values = select_columns(view.values, sources);
-  if (recodings.empty()) return values;
-  return Matrix::generate(values.rows(), known.width,
-                          [values, recodings](std::size_t row, std::span<float> out) {
-                            values.read_row(row, out);
-                            for (const Recoding& recoding : recodings) {
-                              float& cell = out[recoding.column];
-                              if (!std::isnan(cell)) cell = recoding.codes.at(cell);
-                            }
-                          });
+  const std::vector<float> codes = missing_numbers(known.reading.missing);
+  if (recodings.empty()) return with_missing(values, codes);
+  return Matrix::generate(values.rows(), known.width, [=](std::size_t row, std::span<float> out) {
+    values.read_row(row, out);
+    for (const Recoding& recoding : recodings) {
+      float& cell = out[recoding.column];
+      if (!std::isnan(cell)) cell = recoding.codes.at(cell);
+    }
+    mark_missing(out, codes, known.columns);
+  });
 }
 
 }  // namespace manyview::dataset

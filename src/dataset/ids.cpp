@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 
 namespace manyview::dataset {
 namespace {
@@ -24,7 +25,7 @@ using Forms = std::unordered_set<std::string>;
 
 Forms forms_of(std::span<const std::string> ids) {
   Forms forms;
-  for (const std::string& id : ids) forms.insert(without_punctuation(id));
+  for (const std::string& id : ids) forms.insert(loose_name(id));
   forms.erase("");
   return forms;
 }
@@ -50,7 +51,7 @@ std::string_view known_part(std::string_view name, const Forms& known) {
           is_punctuation(part.back())) {
         continue;
       }
-      if (known.contains(without_punctuation(part))) return part;
+      if (known.contains(loose_name(part))) return part;
     }
   }
   return {};
@@ -99,7 +100,7 @@ std::optional<NestedIds> find_within(std::span<const std::string> longer,
     for (const std::string& name : longer) {
       if (name.size() > longest_example || name.find(part) == name.npos || chosen.find(name))
         continue;
-      if (!known_part(name, {without_punctuation(part)}).empty()) best->rival = name;
+      if (!known_part(name, {loose_name(part)}).empty()) best->rival = name;
     }
     return best;
   }
@@ -139,22 +140,11 @@ std::vector<std::string> IdPattern::cut(std::span<const std::string> names) cons
   return ids;
 }
 
-std::string without_punctuation(std::string_view id) {
-  std::string plain(id.size() > 1 && id[0] == '-' && is_digit(id[1]) ? "-" : "");
-  bool after_mark = false;
-  for (const char c : id) {
-    if (after_mark && is_digit(c) && !plain.empty() && is_digit(plain.back())) plain += '.';
-    after_mark = is_punctuation(c);
-    if (!after_mark) plain += c;
-  }
-  return plain;
-}
-
 std::size_t count_shared_ids(std::span<const std::string> one, std::span<const std::string> other) {
   Forms left = forms_of(one.size() < other.size() ? one : other);
   const std::size_t all = left.size();
   for (const std::string& id : one.size() < other.size() ? other : one) {
-    left.erase(without_punctuation(id));
+    left.erase(loose_name(id));
   }
   return all - left.size();
 }

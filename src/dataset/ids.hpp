@@ -26,10 +26,7 @@ class IdPattern {
   std::shared_ptr<const Compiled> compiled_;
 };
 
-/// Equal for "T-02" and "T.02". Digits that a mark keeps apart, as in "1-12", stay apart.
-[[nodiscard]] std::string without_punctuation(std::string_view id);
-
-/// The number of IDs that both lists have, once punctuation is ignored.
+/// The number of IDs that both lists have, by their `loose_name`.
 [[nodiscard]] std::size_t count_shared_ids(std::span<const std::string> one,
                                            std::span<const std::string> other);
 

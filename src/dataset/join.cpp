@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/spelling.hpp"
 #include "dataset/ids.hpp"
 
@@ -27,13 +28,12 @@ class Joiner {
 
   Join join() {
     match_ids();
-    if (find_respelled_ids()) match_ids();
     if (with_ids_.size() > 1) {
       // Labels that meet no view are at fault themselves, so they are checked first.
       Rows order = with_ids_;
       std::ranges::stable_partition(order, [&](std::size_t p) { return p >= rules_.view_count; });
       for (const std::size_t p : order) require_shared_id(p);
-      warn_of_near_misses();
+      for (const std::size_t p : with_ids_) warn_of_few_shared(p);
     }
     for (const std::size_t p : with_ids_) drop_samples_without_view(p);
 
@@ -63,10 +63,6 @@ class Joiner {
 
  private:
   void match_ids() {
-    with_ids_.clear();
-    sample_of_.clear();
-    ids_.clear();
-    rows_.assign(parts_.size(), {});
     // When no view has IDs, the first table that has some gives them to the rows in order.
     for (std::size_t p = 0; p < parts_.size(); ++p) {
       if (parts_[p].ids.empty()) continue;
@@ -77,37 +73,34 @@ class Joiner {
     for (const std::size_t p : with_ids_) rows_[p].resize(ids_.size(), absent);
   }
 
-  // IDs that differ only in punctuation are one sample, unless some table tells them apart.
-  bool find_respelled_ids() {
-    const auto is_complete = [&](std::size_t p) {
-      return std::ranges::count(rows_[p], absent) == 0;
-    };
-    if (with_ids_.size() < 2 || std::ranges::any_of(with_ids_, is_complete)) return false;
-    std::vector<std::pair<std::string, std::size_t>> forms;
-    for (std::size_t sample = 0; sample < ids_.size(); ++sample) {
-      if (parts_with(sample) == with_ids_.size()) continue;
-      forms.emplace_back(without_punctuation(ids_[sample]), sample);
+  // The part's IDs that are new to the join, each with the known one that it matches, if any.
+  [[nodiscard]] std::unordered_map<std::string_view, std::size_t> near_ids(
+      const JoinPart& part) const {
+    std::unordered_map<std::string_view, std::size_t> near;
+    std::vector<bool> is_met(ids_.size());
+    for (const std::string& id : part.ids) {
+      const auto known = sample_of_.find(id);
+      known != sample_of_.end() ? void(is_met[known->second] = true) : void(near.try_emplace(id));
+      if (ids_.empty()) return {};
     }
-    std::ranges::sort(forms);
+    Rows unmet = row_range(0, ids_.size());
+    std::erase_if(unmet, [&](std::size_t sample) { return is_met[sample]; });
+    if (unmet.empty() || near.empty()) return {};
+    Labels fresh, known;
+    for (const auto& [id, sample] : near) fresh.emplace_back(id);
+    for (const std::size_t sample : unmet) known.emplace_back(ids_[sample]);
+    std::ranges::sort(fresh);
     std::string example;
-    for (auto first = forms.begin(), last = first; first != forms.end(); first = last) {
-      last =
-          std::find_if(first, forms.end(), [&](auto& form) { return form.first != first->first; });
-      const auto tells_apart = [&](std::size_t p) {
-        return std::count_if(first, last,
-                             [&](auto& form) { return rows_[p][form.second] != absent; }) > 1;
-      };
-      if (first->first.empty() || std::ranges::any_of(with_ids_, tells_apart)) continue;
-      const std::string_view usual = ids_[first->second];
-      for (const auto& [form, sample] : std::span(first + 1, last)) {
-        respelled_[ids_[sample]] = usual;
-        if (example.empty()) example = shown(usual) + " and " + shown(ids_[sample]);
-      }
+    for (std::size_t i = 0; const std::size_t at : match_names(fresh, known)) {
+      const auto entry = near.find(fresh[i++]);
+      if (at != no_match && example.empty())
+        example = shown(entry->first) + " and " + shown(known[at]);
+      at == no_match ? void(near.erase(entry)) : void(entry->second = unmet[at]);
     }
-    if (respelled_.empty()) return false;
-    note(run_, "{} IDs are joined with ones that differ only in punctuation, such as {}",
-         respelled_.size(), example);
-    return true;
+    if (!near.empty())
+      note(run_, "{}: {} IDs are joined with ones that are spelt nearly alike, such as {}",
+           part.name, near.size(), example);
+    return near;
   }
 
   void add(std::size_t p) {
@@ -117,10 +110,10 @@ class Joiner {
              part.ids.size());
     }
     Rows& rows = rows_[p];
+    for (const auto& [id, sample] : near_ids(part)) sample_of_[id] = sample;
     sample_of_.reserve(part.rows);
     for (std::size_t row = 0; row < part.rows; ++row) {
-      std::string_view id = part.ids[row];
-      if (const auto usual = respelled_.find(id); usual != respelled_.end()) id = usual->second;
+      const std::string_view id = part.ids[row];
       if (is_empty_row(part, row)) continue;
       if (id.empty()) {
         throw DataError({Cause::missing_id,
@@ -131,8 +124,15 @@ class Joiner {
       if (is_new) ids_.push_back(id);
       rows.resize(ids_.size(), absent);
       if (const std::size_t first = rows[entry->second]; first != absent) {
-        refuse("{}: the ID {} stands at {} and again at {}; keep one row for each sample",
-               part.name, shown(id), position(part, first), position(part, row));
+        const std::span<const std::string> labels = part.labels;
+        if (!labels.empty() && (labels[row].empty() || labels[row] == labels[first])) continue;
+        if (labels.empty() || !labels[first].empty()) {
+          refuse("{}: the ID {} stands at {} and again at {}{}; keep one row for each sample",
+                 part.name, shown(id), position(part, first), position(part, row),
+                 labels.empty()
+                     ? ""
+                     : fmt::format(", with {} and {}", shown(labels[first]), shown(labels[row])));
+        }
       }
       rows[entry->second] = row;
     }
@@ -178,19 +178,32 @@ class Joiner {
     tell(run_, Severity::warning, diagnostic);
   }
 
-  void warn_of_near_misses() const {
-    std::unordered_map<std::string, std::size_t> loose;
+  // Such tables often name the same samples in two ways. The pair that starts most alike shows how.
+  void warn_of_few_shared(std::size_t p) const {
+    const std::size_t q = with_ids_.front();
+    std::vector<std::pair<std::string_view, bool>> lone;  // and whether it is of `p`
+    std::size_t shared = 0, own = 0;
     for (std::size_t sample = 0; sample < ids_.size(); ++sample) {
-      if (parts_with(sample) == with_ids_.size()) continue;
-      const auto [entry, is_new] = loose.try_emplace(loose_spelling(ids_[sample]), sample);
-      const auto has_both = [&, twin = entry->second](std::size_t p) {
-        return rows_[p][sample] != absent && rows_[p][twin] != absent;
-      };
-      if (is_new || std::ranges::any_of(with_ids_, has_both)) continue;
-      warn(run_, "the IDs {} and {} are read as two samples; spell them alike if they are one",
-           shown(ids_[entry->second]), shown(ids_[sample]));
-      return;
+      const bool here = rows_[p][sample] != absent, there = rows_[q][sample] != absent;
+      shared += here && there ? 1 : 0;
+      own += here && !there ? 1 : 0;
+      if (here != there) lone.emplace_back(ids_[sample], here);
     }
+    if (shared == 0 || 2 * shared >= std::min(own, lone.size() - own)) return;
+    std::ranges::sort(lone);
+    std::pair<std::ptrdiff_t, std::size_t> best(-1, 0);
+    for (std::size_t i = 1; i < lone.size(); ++i) {
+      const std::string_view id = lone[i].first;
+      if (lone[i].second != lone[i - 1].second)
+        best = std::max(best, {std::ranges::mismatch(id, lone[i - 1].first).in1 - id.begin(), i});
+    }
+    const std::size_t here = best.second - (lone[best.second].second ? 0 : 1);
+    tell(run_, Severity::warning,
+         {Cause::no_shared_id,
+          fmt::format("{} shares only {} IDs with {}: it has {}, where that has {}", parts_[p].name,
+                      shared, parts_[q].name, shown(lone[here].first),
+                      shown(lone[2 * best.second - 1 - here].first)),
+          "spell the IDs alike if they are the same samples"});
   }
 
   void drop_samples_without_view(std::size_t p) {
@@ -245,7 +258,6 @@ class Joiner {
   const Run& run_;
   Rows with_ids_;
   std::unordered_map<std::string_view, std::size_t> sample_of_;
-  std::unordered_map<std::string_view, std::string_view> respelled_;
   std::vector<std::string_view> ids_;  // those of the views come first
   std::size_t kept_ = 0;
   std::vector<Rows> rows_;

@@ -21,6 +21,8 @@ struct JoinPart {
   std::span<const std::size_t> empty_rows{};
   /// Where a row stands in a file of text, such as "line 7". Unset for any other source.
   std::function<std::string(std::size_t)> position{};
+  /// Of a part that is no view. With them an ID may repeat, in rows that agree.
+  std::span<const std::string> labels{};
 };
 
 struct JoinRules {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/names.hpp"
 #include "base/rows.hpp"
 #include "dataset/cells.hpp"
 
@@ -45,6 +46,38 @@ EncodedLevels encode_levels(std::span<const std::string> cells) {
   return encoded;
 }
 
+std::string unify_levels(View& view) {
+  std::map<std::size_t, std::vector<float>> new_codes;
+  std::string example;
+  std::vector<float> row(view.values.cols());
+  for (std::size_t j = 0; j < view.columns.size(); ++j) {
+    Labels& levels = view.columns[j].levels;
+    Labels unified = levels;
+    if (unify_spellings(unified).empty()) continue;
+    for (std::size_t i = 0; i < view.values.rows(); ++i) {  // for which spelling is commonest
+      view.values.read_row(i, row);
+      if (row[j] >= 0 && row[j] < static_cast<float>(levels.size()))
+        unified.push_back(levels[static_cast<std::size_t>(row[j])]);
+    }
+    std::ranges::copy(levels, unified.begin());
+    example = unify_spellings(unified);
+    auto [names, codes] = encode_levels(std::span(unified).first(levels.size()));
+    levels = std::move(names);
+    new_codes[j] = std::move(codes);
+  }
+  if (new_codes.empty()) return example;
+  view.values =
+      Matrix::generate(view.values.rows(), row.size(),
+                       [values = view.values, new_codes](std::size_t i, std::span<float> out) {
+                         values.read_row(i, out);
+                         for (const auto& [j, codes] : new_codes) {
+                           if (out[j] >= 0 && out[j] < static_cast<float>(codes.size()))
+                             out[j] = codes[static_cast<std::size_t>(out[j])];
+                         }
+                       });
+  return example;
+}
+
 std::vector<Column> without_rare_levels(const View& view) {
   std::vector<Column> columns = view.columns;
   Rows categorical = row_range(0, columns.size());
@@ -67,7 +100,7 @@ std::vector<Column> without_rare_levels(const View& view) {
   return columns;
 }
 
-LevelIndex::LevelIndex(std::span<const std::string> levels) {
+LevelIndex::LevelIndex(std::span<const std::string> levels) : levels_(levels) {
   for (std::size_t level = 0; level < levels.size(); ++level) {
     by_text_.try_emplace(levels[level], level);
     const auto number = parse_number(levels[level]);
@@ -80,7 +113,7 @@ LevelIndex::LevelIndex(std::span<const std::string> levels) {
 std::optional<std::size_t> LevelIndex::find(std::string_view text) const {
   if (const auto found = by_text_.find(text); found != by_text_.end()) return found->second;
   const auto number = exact_number(text);
-  if (!number) return std::nullopt;
+  if (!number) return find_name(text, levels_);
   const auto plain = by_text_.find(fmt::format("{}", *number));
   return plain != by_text_.end() ? plain->second : look_up(by_number_, *number);
 }

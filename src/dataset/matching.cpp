@@ -4,38 +4,35 @@
 #include <unordered_set>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "dataset/columns.hpp"
 
 namespace manyview::dataset {
 namespace {
 
-constexpr std::size_t unpaired = SIZE_MAX;
-
 // How many of the model's columns are among `names`.
-std::size_t count_shared(const ViewSchema& known, ColumnNames names, bool in_any_case) {
-  const ColumnNames wanted = names_of(known.columns);
-  if (in_any_case) respell(names, wanted);
-  const std::unordered_set<std::string_view> given(names.begin(), names.end());
-  return std::ranges::count_if(wanted,
-                               [&](const std::string& name) { return given.contains(name); });
+std::size_t count_shared(const ViewSchema& known, const ColumnNames& names) {
+  const Rows pairs = match_names(names_of(known.columns), names);
+  return pairs.size() - std::ranges::count(pairs, no_match);
 }
 
-// The one view, not among those `taken`, whose columns are all in `names`. It prefers the same
-// letter case, then an equal width.
+// The one view, not among those `taken`, of whose columns `names` has the greatest share, and most.
+// It prefers the same spelling, then an equal width.
 std::size_t pair_by_columns(std::span<const ViewSchema> model, const ColumnNames& names,
                             std::span<const std::size_t> taken) {
-  Rows fitting;
-  for (const bool in_any_case : {false, true}) {
-    for (std::size_t v = 0; v < model.size() && !names.empty(); ++v) {
-      if (std::ranges::count(taken, v) > 0) continue;
-      if (count_shared(model[v], names, in_any_case) == model[v].width) fitting.push_back(v);
-    }
-    if (!fitting.empty()) break;
+  const std::unordered_set<std::string_view> spelt(names.begin(), names.end());
+  std::vector<std::tuple<double, bool, bool>> fits(model.size());
+  for (std::size_t v = 0; v < model.size() && !names.empty(); ++v) {
+    if (std::ranges::count(taken, v) > 0) continue;
+    fits[v] = {
+        static_cast<double>(count_shared(model[v], names)) / static_cast<double>(model[v].width),
+        std::ranges::all_of(model[v].columns, [&](auto& one) { return spelt.contains(one.name); }),
+        model[v].width == names.size()};
   }
-  if (fitting.size() > 1) {
-    std::erase_if(fitting, [&](std::size_t v) { return model[v].width != names.size(); });
-  }
-  return fitting.size() == 1 ? fitting[0] : unpaired;
+  const auto best = std::ranges::max_element(fits);
+  const bool is_clear =
+      best != fits.end() && std::get<0>(*best) > 0.5 && std::ranges::count(fits, *best) == 1;
+  return is_clear ? best - fits.begin() : no_match;
 }
 
 [[noreturn]] void refuse_view(const Schema& schema, const Views& views, std::size_t index) {
@@ -55,15 +52,13 @@ std::size_t pair_by_columns(std::span<const ViewSchema> model, const ColumnNames
 
 const ViewSchema* likely_view(std::span<const ViewSchema> model, const std::string& name,
                               const ColumnNames& columns, std::size_t width) {
-  if (const auto named = std::ranges::find(model, name, &ViewSchema::name); named != model.end()) {
-    return &*named;
-  }
-  if (const std::size_t v = pair_by_columns(model, columns, {}); v != unpaired) return &model[v];
+  if (const ViewSchema* named = find_named(name, model, &ViewSchema::name)) return named;
+  if (const std::size_t v = pair_by_columns(model, columns, {}); v != no_match) return &model[v];
   // The closest view, so that an error can name the columns that are absent.
   std::vector<std::size_t> scores;
   for (const ViewSchema& view : model) {
     const std::size_t same_width = view.width == width ? 1 : 0;
-    scores.push_back(columns.empty() ? same_width : count_shared(view, columns, true));
+    scores.push_back(columns.empty() ? same_width : count_shared(view, columns));
   }
   const auto best = std::ranges::max_element(scores);
   if (best == scores.end() || *best == 0 || std::ranges::count(scores, *best) > 1) return nullptr;
@@ -71,19 +66,18 @@ const ViewSchema* likely_view(std::span<const ViewSchema> model, const std::stri
 }
 
 std::vector<std::size_t> pair_views(const Schema& schema, const Views& views, const Run& run) {
-  std::vector<std::size_t> pairs;
-  for (const View& view : views) {
-    const auto found = std::ranges::find(schema, view.name, &ViewSchema::name);
-    pairs.push_back(found == schema.end() ? unpaired : found - schema.begin());
-  }
+  Labels given(views.size()), known(schema.size());
+  std::ranges::transform(views, given.begin(), &View::name);
+  std::ranges::transform(schema, known.begin(), &ViewSchema::name);
+  Rows pairs = match_names(given, known);
   for (std::size_t i = 0; i < views.size(); ++i) {
-    if (pairs[i] == unpaired) pairs[i] = pair_by_columns(schema, names_of(views[i].columns), pairs);
+    if (pairs[i] == no_match) pairs[i] = pair_by_columns(schema, names_of(views[i].columns), pairs);
   }
   // Position decides only when nothing that names did decide contradicts it.
   bool in_order = views.size() == schema.size();
-  for (std::size_t i = 0; i < views.size(); ++i) in_order &= pairs[i] == unpaired || pairs[i] == i;
+  for (std::size_t i = 0; i < views.size(); ++i) in_order &= pairs[i] == no_match || pairs[i] == i;
   for (std::size_t i = 0; i < views.size(); ++i) {
-    if (pairs[i] == unpaired) {
+    if (pairs[i] == no_match) {
       const bool by_position =
           in_order && (views[i].name.empty() || views[i].values.cols() == schema[i].width);
       if (!by_position) refuse_view(schema, views, i);

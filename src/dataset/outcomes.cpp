@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/spelling.hpp"
 #include "dataset/labels.hpp"
 
@@ -32,7 +33,7 @@ std::optional<bool> as_event(const std::string& status) {
 }
 
 bool same_status(const std::string& one, const std::string& other) {
-  return lower_case(one) == lower_case(other) ||
+  return loose_name(one) == loose_name(other) ||
          (as_number(one) && as_number(one) == as_number(other));
 }
 

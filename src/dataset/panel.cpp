@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "dataset/columns.hpp"
 
 namespace manyview::dataset {
@@ -34,12 +35,11 @@ Views Panel::narrow(const Views& views) const {
   Views kept;
   for (std::size_t v = 0; v < views.size(); ++v) {
     const View& view = views[v];
-    auto source = std::ranges::find(sources, view.name, &Source::name);
-    if (source == sources.end() && as_in_training)
-      source = sources.begin() + static_cast<std::ptrdiff_t>(v);
-    if (source != sources.end() && source->columns.empty()) continue;
+    const Source* source = find_named(view.name, sources, &Source::name);
+    if (source == nullptr && as_in_training) source = &sources[v];
+    if (source != nullptr && source->columns.empty()) continue;
     const bool by_position =
-        source != sources.end() && source->width == width(view) && names_of(view.columns).empty();
+        source != nullptr && source->width == width(view) && names_of(view.columns).empty();
     kept.push_back(by_position ? chosen_columns(view, *source) : view);
   }
   if (kept.empty()) refuse("the model's panel has no column of these views; see 'inspect'");

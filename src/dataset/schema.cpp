@@ -41,6 +41,7 @@ ViewSchema load_view_schema(const store::Reader& in) {
              "columns");
   if (in.has("has_least")) schema.least = in.floats("least");
   in.require(schema.least.empty() || schema.least.size() == schema.columns.size(), "least");
+  if (in.has("missing")) schema.reading = {in.texts("missing"), in.texts("long_columns")};
   return schema;
 }
 
@@ -91,6 +92,13 @@ TrainingData prepare_training(const Views& views) {
   return data;
 }
 
+void remember_reading(Schema& schema, const Cohort& cohort) {
+  for (std::size_t v = 0; v < cohort.views().size(); ++v) {
+    const auto own = std::ranges::find(schema, name_of(cohort.views(), v), &ViewSchema::name);
+    if (own != schema.end()) own->reading = cohort.sources().views[v].reading;
+  }
+}
+
 void compress_sparse_views(TrainingData& data) {
   for (std::size_t v = 0; v < data.tables.size(); ++v) {
     if (data.mostly_zeros[v]) data.tables[v] = compressed(data.tables[v]);
@@ -127,6 +135,11 @@ void save(const ViewSchema& schema, const store::Writer& out) {
     names.push_back(column.name);
   }
   out.set("columns", std::move(names));
+  if (const auto& [missing, long_columns] = schema.reading;
+      missing.size() + long_columns.size() > 0) {
+    out.set("missing", missing);
+    out.set("long_columns", long_columns);
+  }
   if (schema.least.empty()) return;
   out.count("has_least", 1);
   out.floats("least", schema.least);

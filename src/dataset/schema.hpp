@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "dataset/checked_table.hpp"
-#include "manyview/view.hpp"
+#include "manyview/cohort.hpp"
 #include "store/archive.hpp"
 
 namespace manyview {
@@ -21,6 +21,9 @@ struct TrainingData {
 };
 
 [[nodiscard]] TrainingData prepare_training(const Views& views);
+
+/// Gives the views of a model what is known of how their files were read.
+void remember_reading(Schema& schema, const Cohort& cohort);
 
 /// Stores the views that are mostly zeros sparsely, so that each epoch reads only their non-zeros.
 void compress_sparse_views(TrainingData& data);

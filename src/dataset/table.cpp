@@ -26,7 +26,7 @@ Labels align_labels(const JoinedViews& joined, const std::vector<std::string>& i
   if (joined.views.empty()) refuse("no view was given; join the tables first");
   const std::vector<dataset::JoinPart> parts = {
       {.name = "the join", .rows = joined.views[0].values.rows(), .ids = joined.ids},
-      {.name = "the list of labels", .rows = labels.size(), .ids = ids}};
+      {.name = "the list of labels", .rows = labels.size(), .ids = ids, .labels = labels}};
   return dataset::join_rows(parts, {.view_count = 1}, {run}).select(1, labels);
 }
 

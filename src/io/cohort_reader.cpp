@@ -3,7 +3,9 @@
 
 #include "base/limits.hpp"
 #include "base/messages.hpp"
+#include "dataset/ids.hpp"
 #include "dataset/join.hpp"
+#include "dataset/totals.hpp"
 #include "io/formats/registry.hpp"
 #include "io/given_options.hpp"
 #include "io/text/cells.hpp"
@@ -26,10 +28,14 @@ struct Input {
   [[nodiscard]] const std::string& name() const { return table.name; }
 };
 
-/// The same file, and the same sheet or frame within it.
-bool same_table(const Input& one, const Input& other) {
+bool same_file(const Input& one, const Input& other) {
   std::error_code ignored;
-  return std::filesystem::equivalent(one.source.path, other.source.path, ignored) &&
+  return std::filesystem::equivalent(one.source.path, other.source.path, ignored);
+}
+
+/// And the same sheet or frame within it.
+bool same_table(const Input& one, const Input& other) {
+  return same_file(one, other) &&
          one.file.substr(one.source.path.size()) == other.file.substr(other.source.path.size());
 }
 
@@ -62,6 +68,7 @@ class CohortReader {
     for (Input& column : columns_) finish_column(column);
     drop_sheets_of_labels();
     for (Input& view : views_) finish_view(view);
+    refuse_files_of_one_sample();
     drop_default_names();
     apply_id_patterns();
     return assemble();
@@ -197,7 +204,7 @@ class CohortReader {
           label = fmt::format("{}", *number);
       }
     }
-    input.table.ids = grid.ids(run_);
+    input.table.ids = grid.ids();
     input.source.variable = grid.name(column);
   }
 
@@ -216,7 +223,30 @@ class CohortReader {
     });
   }
 
-  // Default names are IDs only while every other table's IDs were plainly taken from them.
+  // Tools that quantify reads write such files, with the same features in the rows of each.
+  void refuse_files_of_one_sample() const {
+    const Table& first = views_.front().table;
+    Labels names;
+    for (const Input& view : views_) {
+      if (!view.grid || view.table.ids.empty() || view.table.ids != first.ids ||
+          !std::ranges::equal(view.table.columns, first.columns, {}, &Column::name, &Column::name))
+        return;
+      names.push_back(view.name());
+    }
+    const bool are_labelled =
+        !columns_.empty() &&
+        2 * dataset::count_shared_ids(names, columns_[0].table.ids) > names.size();
+    if (names.size() < 3 || !(are_labelled || is_accession(first.ids.back()) ||
+                              names_features(grids_[*views_[0].grid].key_name())))
+      return;
+    refuse(
+        "{} and {} more files each seem to hold one sample, with features such as {} in its rows; "
+        "merge them into one table, with a column for each sample",
+        views_[0].file, names.size() - 1, shown(first.ids.back()));
+  }
+
+  // Default names are IDs only while every other table's IDs were plainly taken from them, or
+  // one file holds all tables and has joined them itself.
   void drop_default_names() {
     std::vector<Input*> inputs;
     for (auto* list : {&views_, &columns_}) {
@@ -234,7 +264,8 @@ class CohortReader {
         return id.empty() || numbers.contains(id);
       });
     };
-    if (std::ranges::all_of(inputs, is_within)) return;
+    const auto is_beside = [&](const Input* input) { return same_file(*input, least); };
+    if (std::ranges::all_of(inputs, is_within) || std::ranges::all_of(inputs, is_beside)) return;
     warn(run_, "{} only numbers its cells, so its rows are matched by position", least.file);
     for (Input* input : unnamed) input->table.ids.clear();
   }
@@ -244,14 +275,19 @@ class CohortReader {
     // A table that also gives the labels must not give them away as a feature.
     Names left_out;
     for (const Input& column : columns_) {
-      if (!same_table(column, input)) continue;
-      left_out.insert(column.source.variable);
-      if (!grids_[*input.grid].find(column.source.variable)) continue;
-      note(run_, "{}: column {} gives the {}, and is not a feature", input.file,
-           shown(column.source.variable), column.name());
+      if (!same_file(column, input)) continue;
+      for (std::size_t j = 0; j < grids_[*input.grid].cols; ++j) {
+        const std::string name = grids_[*input.grid].name(j), &used = column.source.variable;
+        // A MuData's own obs has a modality's "time" as "rna:time".
+        if (name != used && !name.ends_with(":" + used) && !used.ends_with(":" + name)) continue;
+        left_out.insert(name);
+        note(run_, "{}: column {} gives the {}, and is not a feature", input.file, shown(name),
+             column.name());
+      }
     }
     input.table =
         to_table(grids_[*input.grid], input.name(), request_.model, left_out, context_.run);
+    dataset::drop_totals(input.table, input.file, run_);
   }
 
   [[nodiscard]] dataset::JoinPart part_of(const Input& input, std::size_t rows) const {
@@ -268,6 +304,9 @@ class CohortReader {
     const CellGrid* grid = view.grid ? &grids_[*view.grid] : nullptr;
     Sources::OfView source{
         view.file, {}, grid != nullptr ? grid->transposed : view.options.transpose.value_or(false)};
+    source.reading.missing.assign(view.options.missing.begin(), view.options.missing.end());
+    if (const auto& names = view.options.long_columns; names && grid != nullptr && grid->was_long)
+      source.reading.long_columns = {names->sample, names->feature, names->value};
     if (!view.table.ids.empty())
       source.id_column = grid == nullptr || grid->names.empty() ? "" : grid->names[grid->key];
     return source;
@@ -277,7 +316,10 @@ class CohortReader {
     std::vector<dataset::JoinPart> parts;
     parts.reserve(views_.size() + columns_.size());
     for (const Input& view : views_) parts.push_back(part_of(view, view.table.values.rows()));
-    for (const Input& column : columns_) parts.push_back(part_of(column, column.labels.size()));
+    for (const Input& column : columns_) {
+      parts.push_back(part_of(column, column.labels.size()));
+      parts.back().labels = column.labels;
+    }
     dataset::Join join = dataset::join_rows(
         parts, {views_.size(), request_.model.empty() && !request_.views_may_be_apart},
         context_.run);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "io/text/cells.hpp"
 
 namespace manyview::io {
@@ -12,15 +13,17 @@ bool has_column(const CellGrid& grid, const std::string& name) {
   for (std::size_t row = 0; row < grid.rows(); ++row) {
     if (grid.keys[row] == name) return true;  // the grid may yet be transposed
   }
-  const auto found = grid.find(name);
-  return found && grid.name(*found) == name;
+  return grid.find_header(name).has_value();
 }
 
 }  // namespace
 
-TableOptions GivenOptions::given(const std::string& name) const {
-  const auto found = request_.tables.find(name);
-  return found == request_.tables.end() ? TableOptions() : found->second;
+TableOptions GivenOptions::given(const std::string& name) {
+  Labels names;
+  for (const auto& [own, options] : request_.tables) names.push_back(own);
+  const std::optional<std::size_t> at = find_name(name, names);
+  if (at) used_.insert(names[*at]);
+  return at ? request_.tables.at(names[*at]) : TableOptions();
 }
 
 TableOptions GivenOptions::for_view(const std::string& name) {
@@ -32,7 +35,6 @@ TableOptions GivenOptions::for_view(const std::string& name) {
 }
 
 TableOptions GivenOptions::for_column(const std::string& name, const std::string& stem) {
-  columns_.insert({name, stem});
   TableOptions options = given("");
   options.transpose.reset();
   if (views_.contains(stem)) override_with(options, given(stem));
@@ -53,12 +55,11 @@ void GivenOptions::require_used(std::span<const CellGrid> grids) const {
     for (const std::string& pattern : patterns) {
       const auto has_it = [&](const CellGrid& grid) { return grid.matched.contains(pattern); };
       if (matched.contains(pattern) || in_any_grid(has_it)) continue;
-      refuse("no table has a column {} to {}; check its spelling and letter case", shown(pattern),
-             verb);
+      refuse("no table has a column {} to {}; check its spelling", shown(pattern), verb);
     }
   };
   for (const auto& [name, options] : request_.tables) {
-    if (!name.empty() && !views_.contains(name) && !columns_.contains(name)) {
+    if (!name.empty() && !used_.contains(name)) {
       refuse("an option names the view {}, and the views are {}", shown(name),
              quoted_list(std::vector(views_.begin(), views_.end())));
     }

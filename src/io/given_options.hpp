@@ -24,11 +24,11 @@ class GivenOptions {
   Names matched;  ///< The names and globs that met a column outside the grids.
 
  private:
-  [[nodiscard]] TableOptions given(const std::string& name) const;
+  [[nodiscard]] TableOptions given(const std::string& name);
 
   const Request& request_;
   Names views_;
-  Names columns_;
+  Names used_;  // the tables that options name
 };
 
 }  // namespace manyview::io

@@ -80,7 +80,12 @@ struct CellSpeller {
 }  // namespace
 
 ResultWriter::ResultWriter(const std::string& path, bool json, bool verbatim)
-    : file_(path), json_(json), verbatim_(verbatim) {}
+    : file_(path),
+      json_(json),
+      verbatim_(verbatim),
+      separator_(lower_case(path).ends_with(".tsv") ? "\t" : ",") {
+  require_extension(path, json ? ".json" : ".csv");
+}
 
 void ResultWriter::write(const Result& part, const Cohort* cohort,
                          const std::vector<std::size_t>& samples) {
@@ -93,7 +98,7 @@ void ResultWriter::write(const Result& part, const Cohort* cohort,
       const bool first = prefixes_.empty();
       prefixes_.push_back(json_   ? fmt::format("{}{}: ", first ? "\n{" : ", ", speller.text(name))
                           : first ? ""
-                                  : ",");
+                                  : separator_);
       if (!json_) buffer += prefixes_.back() + speller.text(name);
     }
     buffer += json_ ? R"({"rows": [)" : "\n";

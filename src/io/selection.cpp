@@ -4,10 +4,10 @@
 #include <unordered_map>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/rows.hpp"
 #include "dataset/columns.hpp"
 #include "dataset/ids.hpp"
-#include "dataset/sparse.hpp"
 #include "io/text/cells.hpp"
 #include "platform/input.hpp"
 
@@ -31,6 +31,11 @@ std::vector<bool> match_columns(std::span<const std::string> names, const Names&
       found[i] = true;
       matched.insert(glob);
     }
+    if (const auto near =
+            glob.find_first_of("*?[") == glob.npos ? find_name(glob, names) : std::nullopt) {
+      found[*near] = true;
+      matched.insert(glob);
+    }
   }
   return found;
 }
@@ -50,24 +55,6 @@ void pick(Table& table, const TableOptions& options, const std::string& file, Na
     table.values = dataset::select_columns(table.values, kept);
     table.columns = items_at<Column>(table.columns, kept);
   }
-}
-
-Matrix with_missing(const Matrix& values, const TableOptions& options) {
-  const MissingCodes codes(options.missing);
-  if (!codes.has_numbers()) return values;
-  const auto mark = [codes](float& value) {
-    if (codes.has(value)) value = missing_value;
-  };
-  if (values.is_sparse() && !codes.has(0.0F)) {
-    return dataset::filter_entries(values, values.cols(), [&](std::uint32_t&, float& value) {
-      mark(value);
-      return true;
-    });
-  }
-  return Matrix::generate(values.rows(), values.cols(), [=](std::size_t row, std::span<float> out) {
-    values.read_row(row, out);
-    std::ranges::for_each(out, mark);
-  });
 }
 
 }  // namespace
@@ -94,12 +81,9 @@ std::vector<bool> pick_columns(std::span<const std::string> names, std::size_t w
 }
 
 MissingCodes::MissingCodes(const Names& spellings, char decimal)
-    : texts_(spellings), decimal_(decimal) {
-  for (const std::string& text : spellings) {
-    const auto number = parse_number(text) ? parse_number(text) : parse_number(text, decimal);
-    if (number && !overflows(*number)) numbers_.push_back(static_cast<float>(*number));
-  }
-}
+    : texts_(spellings),
+      numbers_(dataset::missing_numbers({spellings.begin(), spellings.end()})),
+      decimal_(decimal) {}
 
 bool MissingCodes::has(std::string_view cell) const {
   if (texts_.contains(cell)) return true;
@@ -127,7 +111,8 @@ void apply_options(Table& table, const TableOptions& options, const std::string&
   if (!options.keep_columns.empty() || !options.drop_columns.empty()) {
     pick(table, options, file, matched);
   }
-  table.values = with_missing(table.values, options);
+  table.values = dataset::with_missing(
+      table.values, dataset::missing_numbers({options.missing.begin(), options.missing.end()}));
 }
 
 void mark_missing(Labels& labels, const TableOptions& options, const std::string& file,

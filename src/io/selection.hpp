@@ -45,7 +45,6 @@ class MissingCodes {
     }
     return false;
   }
-  [[nodiscard]] bool has_numbers() const { return !numbers_.empty(); }
 
  private:
   Names texts_;

@@ -33,6 +33,13 @@ void expect_model_columns(TableOptions& options, const std::string& view,
   const bool known = std::ranges::count(model, view, &ViewSchema::name) > 0;
   for (const ViewSchema& schema : model) {
     if (known && schema.name != view) continue;
+    // Its numbers are made missing once the table is matched with a view.
+    std::ranges::copy_if(schema.reading.missing,
+                         std::inserter(options.missing, options.missing.end()),
+                         [](const std::string& text) { return !dataset::parse_number(text); });
+    if (const Labels& names = schema.reading.long_columns;
+        names.size() == 3 && !options.long_columns)
+      options.long_columns = {names[0], names[1], names[2]};
     for (const Column& column : schema.columns) {
       options.model_columns.insert(column.name);
       if (!column.levels.empty()) options.text_columns.insert(column.name);

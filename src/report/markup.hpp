@@ -21,8 +21,14 @@ struct Markup {
 inline std::string as_source(std::string_view text) {
   constexpr std::string_view special = "<>&\"'";
   std::string source;
-  for (const char letter : text) {
-    if (special.find(letter) == std::string_view::npos) {
+  for (; !text.empty(); text.remove_prefix(1)) {
+    const char letter = text[0];
+    const bool is_non_character = text.starts_with("\uFFFE") || text.starts_with("\uFFFF");
+    if (is_non_character ||
+        (static_cast<unsigned char>(letter) < ' ' && letter != '\n' && letter != '\t')) {
+      source += "\uFFFD";  // XML forbids them, even escaped
+      text.remove_prefix(is_non_character ? 2 : 0);
+    } else if (special.find(letter) == std::string_view::npos) {
       source += letter;
     } else {
       source += fmt::format("&#{};", static_cast<int>(letter));

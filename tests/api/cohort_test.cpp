@@ -76,14 +76,14 @@ TEST(Cohort, WarnsOfAColumnThatCopiesTheMeasurement) {
   EXPECT_EQ(said.warnings.find("away"), said.warnings.rfind("away"));
 }
 
-TEST(Cohort, WarnsOfTwinClasses) {
+TEST(Cohort, NamesTwinClasses) {
   const auto with = [](const char* one, const char* other) {
     Labels labels(60, "2");
     std::fill_n(labels.begin(), 40, other);
     std::fill_n(labels.begin(), 20, one);
     return said_of(Graded(60, 1).views, classes_of(labels));
   };
-  EXPECT_THAT(with("Ill", "ill"), HasSubstr("'Ill' and 'ill' are read as two classes"));
+  EXPECT_THAT(with("Ill", "ill"), HasSubstr("'Ill' is read as 'ill'"));
   EXPECT_THAT(with("1", "1.0"), HasSubstr("'1' and '1.0' are read as two classes"));
   EXPECT_EQ(with("ill", "well"), "");
 }

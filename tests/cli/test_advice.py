@@ -58,11 +58,6 @@ def zeros(genes):
     return with_holes(genes + 25, np.nan)
 
 
-def ids_last(genes):
-    genes.assign(subject=genes.index).to_csv("t.csv", index=False)
-    return genes
-
-
 def long(genes):
     table = genes.stack().rename("value").rename_axis(["patient", "assay"]).reset_index()
     table.assign(row=table.index, limit=0.5).to_csv("t.csv", index=False)
@@ -108,7 +103,6 @@ def decimal_comma(genes):
         (annotation_of_numbers, "--drop-columns"),
         (annotation_of_numbers_and_text, "--drop-columns"),
         (clock, "--drop-columns"),
-        (ids_last, "--id-column"),
         (long, "--long"),
         (longer_ids, "--id-pattern"),
         (paths_in_the_header, "--id-pattern"),
@@ -123,7 +117,10 @@ def test_advice_gives_the_clean_files_model(folder, fault, flag):
     message = folder.call(call).stderr
     assert "--categorical" not in message or fault is notes_among_numbers
     assert "warning" not in folder.ok(call + advice(message, flag)).stderr
-    assert Path("model").read_bytes() == Path("clean").read_bytes()
+    # The model remembers what gave the cells their meaning.
+    again = [] if flag in ("--missing", "--long") else advice(message, flag)
+    ours = folder.ok(["predict", "model", "t.csv", "lipids.csv", *again]).stdout
+    assert ours == folder.ok("predict clean t=clean.csv lipids.csv").stdout
 
 
 def test_codes_with_a_letter_among_them_become_categories(folder):

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -78,9 +79,18 @@ def test_inspect_counts_each_views_samples(folder):
 
 def test_quiet_leaves_only_warnings(folder):
     assert folder.ok(f"{TRAIN} --quiet --epochs 1").stderr.count("samples in") == 0
-    folder.labels.iloc[0] = "Low"
+    folder.labels.iloc[:9] = "Unknown"
     folder.labels.to_csv("labels.csv")
-    assert "'Low' and 'low'" in folder.ok(f"{TRAIN} --quiet --epochs 1").stderr
+    assert "'Unknown'" in folder.ok(f"{TRAIN} --quiet --epochs 1").stderr
+
+
+def test_an_output_is_what_its_extension_says(folder):
+    folder.train()
+    for name in ("out.xlsx", "out.csv.gz", "out.h5ad"):
+        folder.refused(f"predict model genes.csv -o {name}", name, ".csv")
+        assert not Path(name).exists()
+    folder.ok("predict model genes.csv -o out.tsv")
+    assert Path("out.tsv").read_text().startswith("id\tlabel\t")
 
 
 @pytest.mark.parametrize(

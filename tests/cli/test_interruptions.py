@@ -121,5 +121,8 @@ def test_a_job_that_cannot_fit_is_refused_at_once(folder):
     if folder.call("--version", preexec_fn=cap).returncode != 0:
         pytest.skip("a sanitizer needs more memory than the cap")
     Path("m.mtx").write_text("%%MatrixMarket matrix coordinate real general\n2000000000 2 0\n")
-    done = folder.call("inspect m.mtx", preexec_fn=cap)
-    assert done.returncode == 2 and "m.mtx needs 16.00 GB" in done.stderr
+    folder.refused("inspect m.mtx", "m.mtx claims 2000000000 rows")
+    empty = {"row": np.zeros(0, int), "col": np.zeros(0, int), "data": np.zeros(0)}
+    np.savez("m.npz", format=b"coo", shape=[2_000_000_000, 2], **empty)
+    done = folder.call("inspect m.npz", preexec_fn=cap)
+    assert done.returncode == 2 and "m.npz needs 16.00 GB" in done.stderr

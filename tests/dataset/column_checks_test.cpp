@@ -137,17 +137,6 @@ TEST(ColumnChecks, ZerosFarBelowTheRestAreNamedButNotThoseOfCounts) {
   EXPECT_EQ(said_of([](auto row) { return 255 * (row % 2); }), "");
 }
 
-TEST(ColumnChecks, OneLevelInTwoSpellingsIsNamed) {
-  const auto said = [](const char* one, const char* other) {
-    return said_of(Views{{"v", {10, 1, {0, 1, 0, 1, 0, 1, 0, 1, 0, 1}}, {{"x", {one, other}}}}});
-  };
-  EXPECT_THAT(said("Female", "female"), HasSubstr("'Female' and 'female'"));
-  EXPECT_NE(said("stage II", "stage\u00a0 II"), "");
-  EXPECT_NE(said("Z\u00dcrich", "Zu\u0308rich"), "");
-  EXPECT_EQ(said("Z\u00fcrich", "Zurich"), "");
-  EXPECT_EQ(said("ER+", "ER-"), "");
-}
-
 // Among many columns and few rows, some match a rare class by chance.
 TEST(ColumnChecks, NoiseGetsNoWarning) {
   constexpr std::size_t width = 5000;

@@ -57,8 +57,16 @@ TEST_F(Joins, IdsInALaterColumnAreNotPassedOver) {
 
 TEST_F(Joins, IdsThatDoNotMeetAreReported) {
   expect_refused([&] { return two("id,a\nP1,1\n", "id,b\nQ1,1\n"); }, {"no ID", "'P1'", "'Q1'"});
-  (void)two("id,a\nP1,1\nT-02,2\n", "id,b\nP1,1\nt.2,2\n");
-  EXPECT_NE(heard.warnings.find("'T-02' and 't.2'"), std::string::npos);
+  EXPECT_EQ(dump(two("id,a\nP1,1\nT-02,2\n", "id,b\nt.2,2\nP1,1\n"), 1), "b / P1: 1 / T-02: 2");
+  EXPECT_EQ(heard.warnings, "");
+  (void)two("id,a\nP1,1\nP2,1\nP3,1\nP4,1\n", "id,b\nP1,1\nP2_T,1\nP3_T,1\nP4_T,1\n");
+  EXPECT_NE(heard.warnings.find("it has 'P4_T', where that has 'P4'"), std::string::npos);
+}
+
+TEST_F(Joins, RepeatedLabelsMustAgree) {
+  const std::string_view view = "id,a\nP1,1\nP2,2\n";
+  EXPECT_EQ(labels("id,y\nP1,u\nP2,\nP1,u\nP2,v\n", view), (Labels{"u", "v"}));
+  expect_refused([&] { return labels("id,y\nP1,u\nP2,v\nP1,v\n", view); }, {"'P1'", "'u' and 'v'"});
 }
 
 TEST_F(Joins, LabelsStayAsTheyCame) {

@@ -39,7 +39,7 @@ TEST_F(Layouts, AnnotationIsNoSample) {
             "7 7.1 / P-1: 1 3 / P-2: 2 4");
   (void)labelled("gene,P-1,P-2\ng,1,2\nTotal,1,2\n");
   EXPECT_THAT(heard.warnings, HasSubstr("line 3: 'Total'"));
-  expect_cause([&] { return labelled("gene,p-1,p-2\ng,1,2\n"); }, Cause::no_shared_id, {"'p-1'"});
+  EXPECT_EQ(labelled("gene,p-2,p-1\ng,1,2\n").info().labels, (Labels{"v", "u"}));
   EXPECT_EQ(dump(labelled("item,P-1,P-2\nsex,F,M\nstage,I,II\nage,,4\n")),
             "sex stage age / P-1: F I - / P-2: M II 4");
 }
@@ -96,11 +96,11 @@ TEST_F(Layouts, ColumnsArePickedByNameOrGlob) {
   EXPECT_EQ(dump(table(".5,1,2\n", {.drop_columns = {"column2"}})), "/ 1: 0.5 2");
   EXPECT_EQ(dump(labelled("gene,QC,P-1,P-2\ng,0,1,2\n", {.keep_columns = {"P*"}})),
             "g / P-1: 1 / P-2: 2");
-  expect_refused([&] { return table(text, {.drop_columns = {"notes", "G1"}}); }, {"'G1' to drop"});
+  expect_refused([&] { return table(text, {.drop_columns = {"notes", "g3"}}); }, {"'g3' to drop"});
+  EXPECT_EQ(dump(table(text, {.keep_columns = {"G1"}})), "g1 / P1: 1 / P2: 4");
   expect_cause([&] { return table(text, {.keep_columns = {"h*"}}); }, Cause::no_column_kept,
                {"'g1'"});
-  expect_cause([&] { return table("n,IID,a\n0,P1,1\n0,P2,2\n", {.keep_columns = {"a"}}); },
-               Cause::ids_in_later_column, {"'IID'"});
+  EXPECT_EQ(dump(table("n,IID,a\n0,P1,1\n0,P2,2\n", {.keep_columns = {"a"}})), "a / P1: 1 / P2: 2");
 }
 
 TEST_F(Layouts, ALongTableIsSpreadOut) {
@@ -115,6 +115,8 @@ TEST_F(Layouts, ALongTableIsSpreadOut) {
   expect_cause([&] { return table(text + "P1,h,u,6\n", options); }, Cause::repeated_long_cell,
                {"lines 5 and 7", "'h'", "'P1'"});
   expect_refused([&] { return table(text + "P3,g,u,?\n", options); }, {"'P3'", "'g'", "'?'"});
+  expect_refused([&] { return table("id,assay,x\nP1,g,1\nP2,h,1\n", options); },
+                 {"list it with 0"});
   expect_refused([&] { return table("id,a\nP1,1\n", options); }, {"'assay'", "long table"});
 }
 
@@ -143,7 +145,7 @@ TEST_F(Layouts, CodesInARowStayText) {
 
 TEST_F(Layouts, IdsThatDifferInPunctuationAreJoined) {
   EXPECT_EQ(labelled("id,a\nP.2,1\nP.1,2\n").info().labels, (Labels{"v", "u"}));
-  EXPECT_THAT(heard.notes, HasSubstr("'P.1' and 'P-1'"));
+  EXPECT_THAT(heard.notes, HasSubstr("'P-1' and 'P.1'"));
   EXPECT_EQ(labelled("gene,P.2,P.1\ng,1,2\n").info().labels, (Labels{"v", "u"}));
   EXPECT_EQ(labelled("id,a\nP.1,1\nP_1,2\nP-2,3\n").info().labels, (Labels{"", "", "v"}));
   EXPECT_EQ(read({.views = {put("a.csv", "id,a\nS,0\nS1-12,1\nT+,1\n"),

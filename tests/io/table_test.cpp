@@ -101,7 +101,7 @@ TEST_F(Tables, FaultsAreLocatedWithTheirRemedy) {
   caused("id,a,,,\nP1,1,2,3,4\n", Cause::unnamed_column, {"3 of its 4 columns"});
   refused("id,a\nP1,1\n,2\n", {"line 3", "no ID"});
   refused("id,a\nP1,1\nP2,2\nP1,3\n", {"'P1'", "line 2", "line 4"});
-  caused(",sample,a\n0,P1,1\n1,P2,2\n", Cause::ids_in_later_column, {"'sample'"});
+  refused(std::string(4'000'000, '\n'), {"t.csv"});
   refused("\xFF\xFEi\0d\0,\0a\0"sv, {"UTF-8", "UTF-16"});
   refused("id,a\nP1,1\nRen\xE9,2\n", {"line 3", "UTF-8"});
   refused("id,a\n", {"no rows"});
@@ -125,9 +125,20 @@ TEST_F(Tables, OptionsSettleWhatIsAmbiguous) {
                Cause::unknown_categorical_column, {"'b'"});
 }
 
+TEST_F(Tables, AColumnNamedForTheIdsNeedNotBeFirst) {
+  EXPECT_EQ(dump(table(",sample,a\n0,P1,1\n1,P2,2\n")), "a / P1: 1 / P2: 2");
+  EXPECT_EQ(dump(table("a,Sample ID\n.5,P1\n.5,P2\n")), "a / P1: 0.5 / P2: 0.5");
+}
+
+TEST_F(Tables, ARowOfTotalsIsNoSample) {
+  const std::string text = "id,a,b\nP1,1,5\nP2,2,7\nP3,4,6\n";
+  for (const char* last : {"Total,0,0\n", "Gesamt,7,18\n", "合計,7,18\nSD,1.5,1\n"})
+    EXPECT_EQ(table(text + last).size(), 3U) << last;
+  EXPECT_NE(heard.notes.find("no samples: 'Gesamt'"), std::string::npos);
+  EXPECT_EQ(table(text + "P4,7,6\n").size(), 4U);
+}
+
 TEST_F(Tables, DoubtfulReadingsAreWarnedOf) {
-  (void)table("id,a\nP1,1\nP2,2\nTotal,3\n");
-  EXPECT_NE(heard.warnings.find("line 4: 'Total'"), std::string::npos);
   (void)table("a,b\n.5,1\n,\n");
   EXPECT_NE(heard.warnings.find("line 3 is empty"), std::string::npos);
   (void)table("id,a\nP1,1\nP2,2\nP3,3\n", {.skip_rows = 2});

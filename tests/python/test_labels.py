@@ -58,7 +58,7 @@ def test_labels_that_cannot_be_matched_are_refused(cohort):
     with pytest.raises(ValueError, match="y cannot be matched by position"):
         fit(frames | {"rna": frames["rna"][::-1]}, y.to_numpy())
     with pytest.raises(ValueError, match="y shares no ID"):
-        fit(frames, y.rename(index=str.upper))
+        fit(frames, y.rename(index="other {}".format))
     with pytest.raises(ValueError, match="y has 89 values for 90 samples"):
         fit(frames, list(y[1:]))
 

@@ -95,13 +95,18 @@ def test_a_pickle_predicts_the_same(classifier, cohort):
     assert restored.predict_uncertainty(cohort[0]).equals(classifier.predict_uncertainty(cohort[0]))
 
 
-def test_a_failed_fit_leaves_no_stale_model(cohort):
+def test_a_failed_fit_leaves_the_estimator_as_it_was(cohort):
     frames, y = cohort
     model = EvidentialClassifier(**SMALL).fit(frames, y)
+    before = model.predict_proba(frames)
     with pytest.raises(ValueError, match="one class"):
-        model.fit(frames, ["a"] * len(y))
+        model.fit({"other": frames["rna"]}, ["a"] * len(y))
+    assert (model.predict_proba(frames) == before).all()
+    unfitted = EvidentialClassifier(**SMALL)
+    with pytest.raises(ValueError, match="one class"):
+        unfitted.fit(frames, ["a"] * len(y))
     with pytest.raises(NotFittedError):
-        model.predict(frames)
+        unfitted.predict(frames)
 
 
 @pytest.mark.parametrize(

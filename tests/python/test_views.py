@@ -6,9 +6,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from anndata import AnnData
 from cohort import ENVIRONMENT, SMALL, WIDTHS, as_arrays, as_one_frame
-from mudata import MuData
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
@@ -37,7 +35,6 @@ FORMS = {
     "positions": (lambda f: wide(f)[:, ::-1], [range(9, 3, -1), [3, 2, 1, 0]]),
     "names": (as_one_frame, {n: [f"{n}{i}" for i in range(w)] for n, w in WIDTHS.items()}),
     "two-level columns": (lambda f: pd.concat(f, axis=1), None),
-    "MuData": (lambda f: MuData({name: AnnData(frame) for name, frame in f.items()}), None),
 }
 
 
@@ -62,15 +59,6 @@ def test_frames_are_joined_by_index_and_keep_every_sample(cohort):
     assert answers.index.equals(ids)
     assert (answers.trust_rna[y.index[:10]] == 0).all()
     assert model.score(X, y) > 0.9
-
-
-@pytest.mark.filterwarnings("ignore::FutureWarning")
-def test_mudata_keeps_the_order_of_its_observations(classifier, cohort):
-    frames, y = cohort
-    data = MuData({"rna": AnnData(frames["rna"][10:]), "protein": AnnData(frames["protein"])})
-    data = data[list(y.index[::-1])].copy()
-    assert sample_ids(data).equals(data.obs_names)
-    assert classifier.score(data, list(y[data.obs_names])) > 0.9
 
 
 def test_a_series_is_a_view_and_ids_may_have_several_levels(cohort):
@@ -156,7 +144,7 @@ SLIPS = {
         r,
         p.rename(index={"p000": None}),
     ],
-    "shares no ID": lambda r, p: [r, p.rename(index=str.upper)],
+    "shares no ID": lambda r, p: [r, p.rename(index="other {}".format)],
     "view 3 has no IDs.*make every view of X a data frame": lambda r, p: [r, p[::-1], p.to_numpy()],
     "view 2: Expected 2D array": lambda r, p: [r, np.ones(90)],
     "view 'rna', row 1, column 'rna0' is infinite": lambda r, p: {"rna": r.assign(rna0=np.inf)},
@@ -199,11 +187,26 @@ def test_a_slip_in_views_is_named(cohort, views, message):
         fit(as_one_frame(frames), y, views=views)
 
 
+def test_a_few_absent_columns_are_missing_values(classifier, cohort):
+    rna = cohort[0]["rna"]
+    with pytest.warns(UserWarning, match="'rna0'"):
+        found = classifier.predict_proba({"rna": rna.iloc[:, 1:].rename(columns=str.upper)})
+    assert (found == classifier.predict_proba({"rna": rna.assign(rna0=np.nan)})).all()
+
+
+def test_evenly_spaced_numbers_name_columns(cohort):
+    frames, y = cohort
+    spectrum = frames["rna"].set_axis(range(400, 400 + 5 * frames["rna"].shape[1], 5), axis=1)
+    model = fit({"ir": spectrum}, y)
+    backwards = model.predict_proba({"ir": spectrum.iloc[:, ::-1]})
+    assert (backwards == model.predict_proba({"ir": spectrum})).all()
+
+
 def test_a_slip_at_prediction_is_named(classifier, cohort):
     frames, _ = cohort
     with pytest.raises(ValueError, match="'dna' .* is none of the model's views"):
         classifier.predict({"dna": np.ones((2, 3))})
-    with pytest.raises(ValueError, match="lacks 1 of the model's columns: 'rna0'"):
-        classifier.predict({"rna": frames["rna"].iloc[:, 1:]})
+    with pytest.raises(ValueError, match="lacks .* of the model's columns: 'rna1'"):
+        classifier.predict({"rna": frames["rna"].iloc[:, :1]})
     with pytest.raises(TypeError, match="column 'rna0' is of type datetime"):
         classifier.predict({"rna": frames["rna"].assign(rna0=pd.Timestamp(0))})

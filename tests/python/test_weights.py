@@ -50,5 +50,5 @@ def test_wrong_weights_are_named(rare):
     X, y, _ = rare
     with pytest.raises(ValueError, match="row 3 has the sample weight -1"):
         EvidentialClassifier().fit(X, y, sample_weight=np.where(np.arange(len(y)) == 2, -1, 1))
-    with pytest.warns(UserWarning, match="'Sick'.*'sick'"):
-        EvidentialClassifier(hidden=8, class_weight={"Sick": 9}).fit(X, y)
+    with pytest.warns(UserWarning, match="'Sik'.*'sick'"):
+        EvidentialClassifier(hidden=8, class_weight={"Sik": 9}).fit(X, y)

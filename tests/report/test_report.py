@@ -79,7 +79,7 @@ class Page(html.parser.HTMLParser):
 def test_names_stay_text_in_the_report(manyview, task, charts, names):
     manyview("evaluate", *DATA, "--task", task, "--report", "report.html")
     page = Page(manyview.folder / "report.html")
-    assert all(name in page.text for name in names)
+    assert all(name.replace("\x1b", "\ufffd") in page.text for name in names)  # as XML requires
     assert not {"script", "img", "link"} & set(page.tags)
     assert not {"src", "href", "onload"} & page.attributes
     assert (page.tags.count("h1"), page.tags.count("svg")) == (1, charts)

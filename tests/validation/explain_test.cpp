@@ -101,7 +101,7 @@ TEST_P(Explain, TakesAnyRowsAndThreads) {
   const Explanation one = explain(model, {views[1]}, {}, {.top = 0, .row = 4});
   EXPECT_EQ(one.classes.at(0).label, model.classes()[*model.predict({views[1]})[4].label]);
   EXPECT_EQ(one.overall.views[0].contribution, 0);
-  EXPECT_EQ(one.overall.columns.size(), 70);
+  EXPECT_EQ(one.overall.columns.size(), views[1].values.cols());
 
   Labels labels = planted_labels(rows);
   labels[0] = "new";

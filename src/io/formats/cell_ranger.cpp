@@ -5,6 +5,7 @@
 
 #include "base/limits.hpp"
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/rows.hpp"
 #include "base/spelling.hpp"
 #include "dataset/columns.hpp"
@@ -47,9 +48,10 @@ class CellRangerFile : public DataFile {
   [[nodiscard]] std::vector<FileView> views(const Source& source,
                                             const OptionsOf& options_of) const override {
     Strings types = types_;
-    std::erase_if(types, [&](const std::string& type) {
-      return !source.variable.empty() && loose_spelling(type) != loose_spelling(source.variable);
-    });
+    if (!source.variable.empty()) {
+      const auto at = find_name(source.variable, types_);
+      types = at ? Strings{types_[*at]} : Strings();
+    }
     if (types.empty()) {
       refuse("{} has no features of the type {}; it has {}", path_, shown(source.variable),
              quoted_list(types_));

@@ -42,6 +42,10 @@ class MatrixMarketReader {
       refuse("{} claims {} entries and holds {}; save or copy it again", file_.name(), claimed,
              count);
     }
+    if (std::max(rows, cols) > 1e6 + 100 * count) {
+      refuse("{} claims {} rows and {} columns for only {} entries; check its line of sizes",
+             file_.name(), rows, cols, count);
+    }
     return std::move(builder).finish();
   }
 

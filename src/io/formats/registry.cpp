@@ -9,6 +9,7 @@
 
 #include "base/messages.hpp"
 #include "base/spelling.hpp"
+#include "manyview/write.hpp"
 
 namespace manyview::io {
 
@@ -79,8 +80,8 @@ constexpr auto formats = std::to_array<Format>({
     {"a SAS file", ".sas7bdat .xpt ", "HEADER RECORD*", as_csv},
     {"a flow cytometry (FCS) file", ".fcs ", "", as_csv},
     {"a JSON file", ".json ", "", as_csv},
-    {"a PDF document", "", "%PDF-", as_csv},
-    {"a PNG image", "", "\x89PNG", "give a table with a row of numbers for each image"},
+    {"a PDF document", ".pdf ", "%PDF-", as_csv},
+    {"a PNG image", ".png ", "\x89PNG", "give a table with a row of numbers for each image"},
     {"a JPEG image", "", "\xFF\xD8\xFF", "give a table with a row of numbers for each image"},
     {"Octave's text format", "", "# Created by Octave", "save it with -v7"},
     {"a tar archive", ".tar .tgz ", "ustar", unpack, nullptr, 257},
@@ -107,11 +108,25 @@ bool is_binary(std::string_view start) {
          !start.starts_with("\xFF\xFE") && !start.starts_with("\xFE\xFF");
 }
 
+const Format* format_named(const std::string& extension) {
+  return std::ranges::find_if(formats, [&](const Format& format) {
+    return !extension.empty() && format.extensions.find(extension + " ") != format.extensions.npos;
+  });
+}
+
 [[noreturn]] void refuse_as(const Format& format, const std::string& path) {
   refuse("{} is {}; {}", path, format.name, format.remedy);
 }
 
 }  // namespace
+
+void require_extension(const std::string& path, std::string_view own) {
+  const std::string extension = std::filesystem::path(lower_case(path)).extension().string();
+  const Format* named = format_named(extension);
+  if (extension == own || (named == formats.end() && extension != ".gz")) return;
+  refuse("{} would not be {}, as its name says; end the name in {}", path,
+         named == formats.end() ? "gzipped" : named->name, own);
+}
 
 OpenFile* reader_of(const std::string& path) {
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) return open_folder;
@@ -123,9 +138,7 @@ OpenFile* reader_of(const std::string& path) {
     return !format.magic.empty() && start.size() > format.magic_at &&
            start.compare(format.magic_at, format.magic.size(), format.magic) == 0;
   };
-  const auto* named = std::ranges::find_if(formats, [&](const Format& format) {
-    return !extension.empty() && format.extensions.find(extension + " ") != format.extensions.npos;
-  });
+  const Format* named = format_named(extension);
   const auto* marked = std::ranges::find_if(formats, has_magic);
 
   if (named == formats.end()) {

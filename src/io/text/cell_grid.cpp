@@ -1,6 +1,7 @@
 #include "io/text/cell_grid.hpp"
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "io/text/cells.hpp"
 
 namespace manyview::io {
@@ -23,10 +24,19 @@ std::map<std::size_t, std::vector<std::string>> CellGrid::text_columns() const {
   return columns;
 }
 
+std::optional<std::size_t> CellGrid::find_header(std::string_view wanted) const {
+  Labels all(cols);
+  for (std::size_t column = 0; column < cols; ++column) all[column] = name(column);
+  return find_name(wanted, all);
+}
+
+bool CellGrid::reads_as_text(std::string_view name) const {
+  return options.all_text || options.text_columns.contains(name) ||
+         (options.label && loose_name(name) == loose_name(*options.label));
+}
+
 std::optional<std::size_t> CellGrid::find(std::string_view name_or_position) const {
-  for (std::size_t column = 0; column < cols; ++column) {
-    if (name(column) == name_or_position) return column;
-  }
+  if (const auto column = find_header(name_or_position)) return column;
   const double position = is_digits(name_or_position) ? *parse_number(name_or_position) : 0;
   if (position < 1 || position > static_cast<double>(cols)) return {};
   return static_cast<std::size_t>(position) - 1;
@@ -50,13 +60,9 @@ std::string CellGrid::position(std::size_t row) const {
                     : fmt::format("line {}", lines[row]);
 }
 
-std::vector<std::string> CellGrid::ids(const Run& run) const {
+std::vector<std::string> CellGrid::ids() const {
   std::vector<std::string> texts(has_ids ? rows() : 0);
   for (std::size_t row = 0; row < texts.size(); ++row) texts[row] = keys[row];
-  if (!texts.empty() && is_total(texts.back())) {
-    warn(run, "{} {}: {} is read as a sample; delete it if it sums up the others", file,
-         position(rows() - 1), shown(texts.back()));
-  }
   return texts;
 }
 

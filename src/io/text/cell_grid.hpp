@@ -63,6 +63,7 @@ struct CellGrid {
 
   /// A column's header, or "column3" for the third when there is none.
   [[nodiscard]] std::string name(std::size_t column) const;
+  [[nodiscard]] std::optional<std::size_t> find_header(std::string_view wanted) const;
   [[nodiscard]] std::optional<std::size_t> find(std::string_view name_or_position) const;
 
   [[nodiscard]] std::size_t file_column(std::size_t column) const {
@@ -83,13 +84,10 @@ struct CellGrid {
   /// "line 7", for a message about a whole sample.
   [[nodiscard]] std::string position(std::size_t row) const;
 
-  /// The keys if they are IDs, and otherwise none. Warns of a last row that looks like a total.
-  [[nodiscard]] std::vector<std::string> ids(const Run& run) const;
+  /// The keys if they are IDs, and otherwise none.
+  [[nodiscard]] std::vector<std::string> ids() const;
 
-  [[nodiscard]] bool reads_as_text(std::string_view name) const {
-    return options.all_text || options.text_columns.contains(name);
-  }
-
+  [[nodiscard]] bool reads_as_text(std::string_view name) const;
   void store(std::size_t row, std::size_t column, std::string_view cell, bool as_text);
 
   /// Makes the key an ordinary column.

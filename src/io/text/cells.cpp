@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/names.hpp"
+
 namespace manyview::io {
 namespace {
 
@@ -10,7 +12,7 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 // `usual` has a space on both sides of each word.
 bool is_among(std::string_view name, std::string_view usual) {
-  return !has_digit(name) && usual.find(' ' + loose_spelling(name) + ' ') != usual.npos;
+  return !has_digit(name) && usual.find(' ' + loose_name(name) + ' ') != usual.npos;
 }
 
 }  // namespace
@@ -49,8 +51,11 @@ bool is_id_name(std::string_view name) {
   return is_among(name, " id iid sample sampleid samplename patientid subject subjectid ");
 }
 
-bool is_total(std::string_view name) {
-  return is_among(name, " total totals grandtotal sum mean average ");
+bool is_accession(std::string_view name) {
+  constexpr auto starts = std::to_array<std::string_view>(
+      {"ens", "cg", "rs", "ilmn", "hsa", "mmu", "otu", "asv", "oid", "hmdb", "feat"});
+  const std::string lower = lower_case(name);
+  return std::ranges::any_of(starts, [&](auto start) { return lower.starts_with(start); });
 }
 
 bool names_features(std::string_view name) {
@@ -63,7 +68,10 @@ bool names_features(std::string_view name) {
 }
 
 bool is_annotation_name(std::string_view name) {
-  return names_features(name) ||
+  const std::string loose = loose_name(name);
+  const auto has = [&](const char* word) { return loose.find(word) != loose.npos; };
+  return names_features(name) || has("pval") || has("detection") || has("abscall") ||
+         has("stderr") ||
          is_among(
              name,
              " id entrez entrezid locusid ncbitaxid taxid taxonomyid chr chrom chromosome start"

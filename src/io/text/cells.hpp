@@ -32,13 +32,13 @@ using dataset::parse_number;
   return !name.empty() && is_id_name(name);
 }
 
-/// The name of a last row that sums up the others.
-[[nodiscard]] bool is_total(std::string_view name);
-
+/// It starts as the names of genes, probes and their like do in databases.
+[[nodiscard]] bool is_accession(std::string_view name);
 /// A usual header of a column of features, such as "Hugo_Symbol".
 [[nodiscard]] bool names_features(std::string_view name);
 
-/// A usual header of a column that describes features, such as "Length".
+/// A usual header of a column that describes features, such as "Length", or that qualifies a
+/// sample's values, such as "S1 Detection Pval".
 [[nodiscard]] bool is_annotation_name(std::string_view name);
 
 }  // namespace manyview::io

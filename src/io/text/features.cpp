@@ -9,6 +9,7 @@
 #include "base/messages.hpp"
 #include "dataset/levels.hpp"
 #include "dataset/matching.hpp"
+#include "dataset/totals.hpp"
 #include "io/text/cells.hpp"
 
 namespace manyview::io {
@@ -55,7 +56,7 @@ class TableBuilder {
     if (grid_.names.empty() && !categorical) table.columns.clear();
     report_cells();
     if (const Feature& last = features_.back();
-        grid_.transposed && model.empty() && is_total(last.name)) {
+        grid_.transposed && model.empty() && dataset::is_total(last.name)) {
       warn(run_, "{} line {}: {} is read as a feature; delete it if it sums up the others",
            grid_.file, grid_.lines[last.column], shown(last.name));
     }
@@ -65,7 +66,7 @@ class TableBuilder {
       for (const Feature& feature : features_) grid_.values[next++] = value(row, feature);
     }
     table.values = std::move(grid_.values).to_matrix(grid_.rows(), features_.size());
-    table.ids = grid_.ids(run_);
+    table.ids = grid_.ids();
     return table;
   }
 

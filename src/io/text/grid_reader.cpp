@@ -1,8 +1,9 @@
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/messages.hpp"
-#include "dataset/columns.hpp"
+#include "base/names.hpp"
 #include "io/text/body_reader.hpp"
 #include "io/text/cell_grid.hpp"
 #include "io/text/cells.hpp"
@@ -68,8 +69,6 @@ class GridReader {
       read_body(file_, record_, layout_, std::bind_front(&LongTable::add, &*table), run_);
       table->fill(grid_, run_);
     } else {
-      respell_model_columns();
-      choose_key();
       choose_columns();
       if (!labels_above_.empty()) {
         add_row(std::vector<std::string_view>(labels_above_.begin(), labels_above_.end()), 1);
@@ -134,6 +133,8 @@ class GridReader {
       labels_above_ =
           find_label_row(std::span(head).first(header.title_rows), *options.label, grid_.cols);
     }
+    respell_columns();
+    if (!LongTable::for_grid(grid_)) choose_key(body);
     // Without a header, a first row of empty cells is a sample like any other.
     if (header.title_rows > 0 || !grid_.names.empty()) {
       const Record& first = head[header.title_rows];
@@ -167,16 +168,43 @@ class GridReader {
           "skip lines only in the table that needs it"});
   }
 
-  // Finding the IDs depends on which columns the model knows, so this cannot wait for the matcher.
-  void respell_model_columns() {
-    const Names& known = grid_.options.model_columns;
-    const std::size_t changed =
-        dataset::respell(grid_.names, dataset::ColumnNames(known.begin(), known.end()));
-    if (changed == 0) return;
-    note(run_, "{}: {} of the model's columns are in another letter case", file_.name(), changed);
+  // Finding the IDs depends on which columns are known, so this cannot wait for the model.
+  void respell_columns() {
+    bool is_told = false;
+    Names& categorical = grid_.options.text_columns;
+    const Labels known(grid_.options.model_columns.begin(), grid_.options.model_columns.end());
+    for (std::size_t i = 0; const std::size_t at : match_names(known, grid_.names)) {
+      if (at != no_match && grid_.names[at] != known[i] && !std::exchange(is_told, true))
+        note(run_, "{} spells columns another way, such as {} for {}", file_.name(),
+             shown(grid_.names[at]), shown(known[i]));
+      if (at != no_match) grid_.names[at] = known[i];
+      ++i;
+    }
+    for (const std::size_t at :
+         match_names(Labels(categorical.begin(), categorical.end()), grid_.names)) {
+      if (at != no_match) categorical.insert(grid_.names[at]);
+    }
   }
 
-  void choose_key() {
+  // A column that is named for the IDs holds them, unless the first column could as well.
+  void choose_named_key(std::span<const Record> body) {
+    const auto differs_in_each_row = [&](std::size_t column, bool (*is_id)(std::string_view)) {
+      std::set<std::string_view> seen;
+      return std::ranges::all_of(body, [&](const Record& row) {
+        return column >= row.cells.size() ||
+               (is_id(row.cells[column]) && seen.insert(row.cells[column]).second);
+      });
+    };
+    const auto named = std::ranges::find_if(grid_.names, is_usual_id_name);
+    if (std::ranges::count_if(grid_.names, is_usual_id_name) != 1 ||
+        grid_.options.text_columns.contains(*named) || names_features(grid_.names[0]) ||
+        differs_in_each_row(0, is_word))
+      return;
+    const auto column = static_cast<std::size_t>(named - grid_.names.begin());
+    if (differs_in_each_row(column, [](std::string_view) { return true; })) grid_.key = column;
+  }
+
+  void choose_key(std::span<const Record> body) {
     const TableOptions& options = grid_.options;
     if (grid_.cols == 1) grid_.options.id_column = "none";
     if (options.id_column && options.id_column != "none") {
@@ -190,6 +218,7 @@ class GridReader {
       grid_.key = *column;
       return;
     }
+    if (!options.id_column && !options.transpose) choose_named_key(body);
     // A model's table had its IDs in a column that the model does not know.
     std::vector<std::size_t> unknown;
     for (std::size_t column = 0; column < grid_.names.size(); ++column) {

@@ -153,6 +153,7 @@ class IdResolver {
       }
     }
     if (has_id_name(grid)) return true;
+    if (keys.repeats) return is_like_another_key(t);
     if (!keys.may_be_ids()) return false;
     return keys.are_words || integers_are_ids(t);
   }

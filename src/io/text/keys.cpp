@@ -10,6 +10,10 @@ Keys::Keys(const CellGrid& grid) : pattern_(grid.options.id_pattern) {
     if (!is_missing(grid.keys[row])) sorted_.push_back(grid.keys[row]);
   }
   describe(grid.decimal);
+  // A table of labels may have a few rows for each sample.
+  repeats = grid.options.label && are_words && !nearly_distinct && size() >= 10 &&
+            8 * size() > grid.rows();
+  nearly_distinct |= repeats;
 }
 
 Keys::Keys(std::span<const std::string> ids, const TableOptions& options)

@@ -37,6 +37,7 @@ class Keys {
   bool are_words = false;
   bool are_integers = false;
   bool nearly_distinct = false;
+  bool repeats = false;
   bool ascend = false;
 
  private:

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "io/text/cells.hpp"
 
 namespace manyview::io {
@@ -26,22 +27,18 @@ void simplify_whole_floats(Labels& labels, char decimal) {
 
 std::size_t find_label_column(const CellGrid& grid, const std::string& name) {
   std::vector<std::string> others;
-  std::vector<std::size_t> in_other_case;
-  std::size_t last = 0;
+  std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < grid.cols; ++column) {
     if ((grid.has_ids || grid.transposed) && column == grid.key) continue;
     if (grid.has_ids && grid.name(column).empty() && column == 0) continue;  // row numbers
     if (grid.unwanted.contains(column)) continue;
-    if (!name.empty() && grid.name(column) == name) {
-      if (std::ranges::count(grid.names, name) <= 1) return column;
-      refuse("{} has several columns named {}; rename all but one", grid.file, shown(name));
-    }
-    if (folded(grid.name(column)) == folded(name)) in_other_case.push_back(column);
     others.push_back(grid.name(column));
-    last = column;
+    columns.push_back(column);
   }
   if (!name.empty()) {
-    if (in_other_case.size() == 1) return in_other_case.front();
+    if (std::ranges::count(others, name) > 1)
+      refuse("{} has several columns named {}; rename all but one", grid.file, shown(name));
+    if (const auto at = find_name(name, others)) return columns[*at];
     refuse("{} has no column {}; it has {}", grid.file, shown(name), quoted_list(others));
   }
   if (others.size() != 1) {
@@ -52,7 +49,7 @@ std::size_t find_label_column(const CellGrid& grid, const std::string& name) {
                      .subject = grid.file,
                      .view = grid.options.view});
   }
-  return last;
+  return columns.front();
 }
 
 std::vector<std::string> find_label_row(std::span<const Record> comments, const std::string& name,

@@ -77,8 +77,7 @@ std::optional<LongTable> LongTable::for_grid(const CellGrid& grid) {
            quoted_list(grid.names, 20));
   }
   const std::string label = grid.options.label.value_or("");
-  if (const auto column = grid.find(label);
-      column && !label.empty() && grid.name(*column) == label) {
+  if (const auto column = grid.find_header(label); column && !label.empty()) {
     table.only_feature_ = label;
     table.columns_[2] = *column;
   }
@@ -138,6 +137,14 @@ void LongTable::fill(CellGrid& grid, const Run& run) {
     grid.store(entry.sample, column_of[entry.feature], cell, grid.reads_as_text(name));
   }
   if (grid.options.label) return;
+  const auto is_first = [&](const Entry& entry) { return values_[entry.value] == values_[0]; };
+  if (grid.options.model_columns.empty() && entries_.size() > 1 &&
+      std::ranges::all_of(entries_, is_first)) {
+    refuse(
+        "{}: every value is {}, and a pair that is not listed is read as missing; if it means 0, "
+        "list it with 0",
+        file_, shown(values_[0]));
+  }
   note(run, "{}: {} rows give {} samples and {} features", file_, entries_.size(), grid.rows(),
        grid.cols - 1);
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/rows.hpp"
 #include "dataset/ids.hpp"
 #include "io/text/annotation.hpp"
@@ -24,23 +25,14 @@ std::vector<std::string> header_ids(const CellGrid& grid) {
   return ids;
 }
 
-std::vector<std::string> in_lower_case(std::vector<std::string> names) {
-  std::ranges::transform(names, names.begin(), lower_case);
-  return names;
-}
-
 /// How much names look like the IDs of samples.
 enum class Likeness { none, numbered, coded };
 
 Likeness likeness(std::span<const std::string> names) {
-  static constexpr auto accessions = std::to_array<std::string_view>(
-      {"ens", "cg", "rs", "ilmn", "hsa", "mmu", "otu", "asv", "oid", "hmdb", "feat"});
   std::size_t numbered = 0;
   std::map<std::size_t, std::size_t> codes_of_length;
   for (const std::string& name : names) {
-    const std::string lower = lower_case(name);
-    if (std::ranges::any_of(accessions, [&](auto start) { return lower.starts_with(start); }))
-      continue;
+    if (is_accession(name)) continue;
     const auto digits = std::ranges::count_if(name, [](char c) { return c >= '0' && c <= '9'; });
     numbered += digits > 0 ? 1 : 0;
     codes_of_length[name.size()] += digits >= 3 && !parse_number(name) ? 1 : 0;
@@ -122,7 +114,7 @@ class Orienter {
     if (t < tables_.view_count || grid.options.transpose) return false;
     const std::string name = grid.options.label.value_or("");
     if (name.empty()) return grid.rows() == 1 && grid.cols > 3;
-    return std::ranges::count(grid.names, name) == 0 && keys_[t].count_of(std::array{name}) > 0;
+    return !grid.find_header(name) && find_name(name, keys_[t].as_ids());
   }
 
   [[nodiscard]] bool keys_are_names(std::size_t t) const {
@@ -187,7 +179,7 @@ class Orienter {
     const std::vector<std::string> own = keys.as_ids();
     if (dataset::count_shared_ids(own, ids) > 0) return false;
     header = keys.as_ids(std::move(header));
-    return dataset::count_shared_ids(in_lower_case(header), in_lower_case(ids)) > half ||
+    return dataset::count_shared_ids(header, ids) > half ||
            (dataset::find_nested_ids(header, ids) && !dataset::find_nested_ids(own, ids));
   }
 

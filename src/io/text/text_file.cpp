@@ -38,6 +38,8 @@ void TextFile::read_more() {
   source_(buffer_, wanted);
   at_end_ = buffer_.size() - kept < wanted;
   bytes_read_ += buffer_.size() - kept;
+  if (!at_end_ && buffer_.find_first_not_of(" \t\r\n", kept) == std::string::npos)
+    refuse("{} has a megabyte of empty lines; delete them, or check the file", name_);
   if (bytes_read_ > limits::unpacked_bytes) {
     refuse("{} is past the limit of {} GiB of text; split it, or use .npy", name_,
            limits::unpacked_bytes >> 30);

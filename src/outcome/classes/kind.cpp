@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/spelling.hpp"
 #include "dataset/cells.hpp"
 #include "outcome/classes/judge.hpp"
@@ -16,7 +17,7 @@ void warn_of_twin_classes(const Labels& classes, const Run& run) {
   for (const std::string& name : classes) {
     const auto number = dataset::parse_number(name);
     const auto [twin, is_new] =
-        seen.try_emplace(number ? fmt::format("{}", *number) : folded(name), name);
+        seen.try_emplace(number ? fmt::format("{}", *number) : loose_name(name), name);
     if (is_new) continue;
     return warn(run, "{} and {} are read as two classes; spell them alike if they are one",
                 shown(twin->second), shown(name));
@@ -30,7 +31,7 @@ void warn_of_unlabelled_class(const Labels& classes, const Run& run) {
        "unclassified", "undetermined", "missing", "na", "nan", "tbd"});
   const bool has_codes = std::ranges::count(classes, "0") + std::ranges::count(classes, "2") == 2;
   for (const std::string& name : classes) {
-    if (name == "?" || std::ranges::count(words, loose_spelling(name)) > 0 ||
+    if (name == "?" || std::ranges::count(words, loose_name(name)) > 0 ||
         (has_codes && name == "-1" && classes.front() == name)) {
       warn(run,
            "{} is learnt as a class; leave those labels empty if it means that they are not known",
@@ -73,7 +74,7 @@ void warn_of_unknown_classes(const dataset::EncodedLabels& labels, const TrainOp
                              const Run& run) {
   std::vector<std::string> unknown;
   for (const auto& [name, weight] : options.class_weight.by_class) {
-    if (std::ranges::find(labels.names, name) == labels.names.end()) unknown.push_back(name);
+    if (!find_name(name, labels.names)) unknown.push_back(name);
   }
   if (unknown.empty()) return;
   warn(run, "no sample has a class that was given a weight: {}; the classes are {}",
@@ -135,6 +136,7 @@ class ClassKind final : public Kind {
   [[nodiscard]] std::unique_ptr<Judge> judge(const SampleInfo& info, const Rows& usable,
                                              const Calibration* saved) const override {
     Labels kept = usable_labels(info, usable);
+    if (saved != nullptr) respell(kept, saved->classes());
     if (saved != nullptr) kept.insert(kept.end(), saved->classes().begin(), saved->classes().end());
     dataset::EncodedLabels labels = dataset::encode_labels(kept);
     if (saved == nullptr) dataset::require_classes(labels);

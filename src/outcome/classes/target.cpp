@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/names.hpp"
 #include "smdc/dirichlet_loss.hpp"
 #include "smdc/evidence.hpp"
 
@@ -21,9 +22,8 @@ std::vector<float> weights_of(const std::vector<std::string>& classes,
     if (options.class_weight.balanced) {
       weights[k] = rows / static_cast<float>(sizes.size()) / sizes[k];
     }
-    const auto given = options.class_weight.by_class.find(classes[k]);
-    if (given != options.class_weight.by_class.end())
-      weights[k] *= static_cast<float>(given->second);
+    for (const auto& [name, weight] : options.class_weight.by_class)
+      weights[k] *= find_name(name, classes) == k ? static_cast<float>(weight) : 1;
     total += weights[k] * sizes[k];
   }
   if (options.class_weight.by_class.empty()) return weights;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
 #include "base/spelling.hpp"
 #include "dataset/cells.hpp"
 #include "io/formats/hdf5/data_frame.hpp"
@@ -28,6 +29,7 @@ bool has_x(const Node& data) {
 }
 
 Matrix read_matrix(const Node& node, std::size_t cells, const Run& run) {
+  hdf5::require_known_encoding(node);
   if (!node.is_group()) return hdf5::read_dense(node, run);
   const std::string type = node.attribute_text("encoding-type");
   const std::vector<double> shape = node.attribute_numbers("shape");
@@ -77,6 +79,7 @@ void add_entries(const Node& data, const std::string& modality, std::vector<Memb
 class AnnDataFile : public DataFile {
  public:
   AnnDataFile(const Node& root, const ReadContext& context) : root_(root), context_(context) {
+    hdf5::require_known_encoding(root);
     if (const std::optional<Node> mod = root.find("mod")) {
       const Strings order = mod->attribute_texts("mod-order");
       modalities_ = mod->children();
@@ -92,6 +95,12 @@ class AnnDataFile : public DataFile {
                                             const OptionsOf& options_of) const override {
     std::vector<FileView> views;
     const std::vector<Member> entries = source.variable.empty() ? every_x() : pick(source.variable);
+    if (entries.size() > 1 && root_.attribute_numbers("axis") == std::vector{1.0}) {
+      refuse(
+          "{0} is joined on axis 1, so its modalities hold different cells and are no views; "
+          "concatenate them, or pick one as {0}:NAME",
+          root_.where());
+    }
     for (const Member& entry : entries) {
       std::string of = entry.name;
       std::ranges::replace(of, '/', '_');
@@ -106,18 +115,18 @@ class AnnDataFile : public DataFile {
   [[nodiscard]] FileLabels labels(const Source& source, TableOptions options) const override {
     const std::string& given = source.variable;
     const DataFrame obs(root_.at("obs"));
-    if (obs.has(given)) return read_column(obs, given, options);
     Strings choices = obs.columns();
+    if (const auto at = find_name(given, choices)) return read_column(obs, choices[*at], options);
     std::vector<std::pair<DataFrame, std::string>> found;
     for (const std::string& modality : modalities_) {
       const DataFrame own(root_.at("mod/" + modality + "/obs"));
-      for (const std::string& column : own.columns()) {
-        const std::string full = fmt::format("{}:{}", modality, column);
-        if (!obs.has(full)) choices.push_back(full);
-        if (given == column || given == full || given == fmt::format("{}/{}", modality, column)) {
-          found.emplace_back(own, column);
-        }
-      }
+      Strings full;
+      for (const std::string& column : own.columns()) full.push_back(modality + ":" + column);
+      const auto at =
+          find_name(given, full) ? find_name(given, full) : find_name(given, own.columns());
+      if (at) found.emplace_back(own, own.columns()[*at]);
+      std::ranges::copy_if(full, std::back_inserter(choices),
+                           [&](auto& one) { return std::ranges::count(obs.columns(), one) == 0; });
     }
     if (found.size() == 1) return read_column(found[0].first, found[0].second, options);
     const std::string& path = root_.where();

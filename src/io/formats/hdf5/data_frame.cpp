@@ -5,6 +5,7 @@
 
 #include "base/limits.hpp"
 #include "base/messages.hpp"
+#include "base/spelling.hpp"
 #include "io/formats/hdf5/matrix.hpp"
 
 namespace manyview::io::hdf5 {
@@ -65,6 +66,15 @@ Labels column_texts(const Node& column) {
 
 }  // namespace
 
+void require_known_encoding(const Node& node) {
+  const std::string type = node.attribute_text("encoding-type"),
+                    version = node.attribute_text("encoding-version");
+  if (version <= (type == "dataframe" ? "0.3.0" : "0.2.0") && version.size() <= 5) return;
+  refuse(
+      "{} has version {} of the encoding {}, which is newer than this release; install a newer one",
+      node.where(), shown(version), shown(type));
+}
+
 DataFrame::DataFrame(Node group)
     : group_(std::move(group)),
       index_name_(group_.attribute_text("_index")),
@@ -75,19 +85,34 @@ DataFrame::DataFrame(Node group)
         "write it again",
         where());
   }
+  require_known_encoding(group_);
+  // This version numbers its arrays, the index's too.
+  if (group_.attribute_text("encoding-version") == "0.3.0") {
+    numbered_ = nullable_texts(group_.at("columns"));
+    const std::vector<double> index = group_.attribute_numbers("df:index");
+    if (index.size() != 1 || !(index[0] >= 0 && index[0] < static_cast<double>(numbered_.size())))
+      refuse("{} has no single column as its index; save it with one", where());
+    std::string& name = numbered_[static_cast<std::size_t>(index[0])];
+    index_name_ = name = name.empty() ? "_index" : name;
+    columns_ = numbered_;
+    std::erase(columns_, index_name_);
+  }
   if (index_name_.empty()) index_name_ = "_index";
-  rows_ = values_of(group_.at(index_name_)).size();
+  rows_ = values_of(array_of(index_name_)).size();
   if (rows_ > limits::rows) {
     refuse("{} has {} rows, past the limit of {}; select fewer", where(), rows_, limits::rows);
   }
 }
 
-bool DataFrame::has(const std::string& column) const {
-  return std::ranges::find(columns_, column) != columns_.end();
+Node DataFrame::array_of(const std::string& column) const {
+  const auto number = std::ranges::find(numbered_, column) - numbered_.begin();
+  Node array = group_.at(numbered_.empty() ? column : fmt::format("column_{}", number));
+  require_known_encoding(array);
+  return array;
 }
 
 std::vector<std::string> DataFrame::texts(const std::string& column) const {
-  const Node node = group_.at(column);
+  const Node node = array_of(column);
   if (const std::size_t length = values_of(node).size(); length != rows_) {
     refuse("{} has {} values for {} rows; save it again", node.where(), length, rows_);
   }
@@ -104,7 +129,7 @@ CellGrid DataFrame::to_grid(TableOptions options, const Run& run) const {
     if (column == index_name_) continue;
     header.push_back(column);
     cells.push_back(texts(column));
-    if (categories_of(group_.at(column))) options.text_columns.insert(column);
+    if (categories_of(array_of(column))) options.text_columns.insert(column);
   }
   options.header = true;
   options.id_column = index_name_;

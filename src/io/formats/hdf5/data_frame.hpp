@@ -8,6 +8,9 @@
 
 namespace manyview::io::hdf5 {
 
+/// Refuses an element whose version of its encoding may mean something that is not known here.
+void require_known_encoding(const Node& node);
+
 /// A pandas data frame as anndata 0.7 and later store it, such as obs or var.
 class DataFrame {
  public:
@@ -15,7 +18,6 @@ class DataFrame {
 
   [[nodiscard]] const std::string& where() const { return group_.where(); }
   [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
-  [[nodiscard]] bool has(const std::string& column) const;
 
   [[nodiscard]] std::vector<std::string> index() const { return texts(index_name_); }
 
@@ -26,9 +28,11 @@ class DataFrame {
   [[nodiscard]] CellGrid to_grid(TableOptions options, const Run& run) const;
 
  private:
+  [[nodiscard]] Node array_of(const std::string& column) const;
+
   Node group_;
   std::string index_name_;
-  std::vector<std::string> columns_;
+  std::vector<std::string> columns_, numbered_;
   std::size_t rows_ = 0;
 };
 

@@ -70,9 +70,9 @@ std::string NumberFormat::spell(std::string_view stored, bool counts_from_1904) 
   if (is_date && *number >= 0 && *number < days_to_year_10000) {
     return spell_date(*number, counts_from_1904);
   }
-  if (is_digits(stored)) return fmt::format("{:0>{}}", stored, std::max<std::size_t>(digits, 1));
-  // Excel stores 1.1 as 1.1000000000000001.
-  return fmt::format("{}", *number);
+  // Excel stores 1.1 as 1.1000000000000001, and Google Sheets 7 as 7.0.
+  std::string text = is_digits(stored) ? std::string(stored) : fmt::format("{}", *number);
+  return is_digits(text) ? fmt::format("{:0>{}}", text, std::max<std::size_t>(digits, 1)) : text;
 }
 
 }  // namespace manyview::io::xlsx

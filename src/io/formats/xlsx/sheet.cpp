@@ -98,7 +98,7 @@ class SheetReader {
       place_ = tag["r"].empty() ? Place{place_.row, place_.column + 1} : Place::named(tag["r"]);
       type_ = tag["t"];
       style_ = to_count(tag["s"]).value_or(0);
-      has_formula_ = false;
+      has_formula_ = has_value_ = false;
       value_.clear();
     } else if (tag.name == "mergeCell") {
       const std::string_view range = tag["ref"];
@@ -112,12 +112,13 @@ class SheetReader {
     inline_.close(name, text);
     if (name == "v") value_ = text;
     if (name == "is") value_ = inline_.take();
+    has_value_ |= name == "v" || name == "is";
     if (name == "f") has_formula_ = true;
     if (name == "c") add_cell();
   }
 
   void add_cell() {
-    if (has_formula_ && value_.empty() && type_ != "str") {
+    if (has_formula_ && value_.empty() && !(has_value_ && type_ == "str")) {
       refuse_cell("holds a formula that was never calculated");
     }
     if (value_.empty()) return;
@@ -139,6 +140,11 @@ class SheetReader {
     if (type_ == "e") {
       if (value_ != "#N/A") errors_.add(shown(value_) + " in " + place_.name());
       return "NA";
+    }
+    if (type_ == "d") {  // ISO 8601, spelt as a serial date would be
+      std::ranges::replace(value_, 'T', ' ');
+      for (const std::string_view end : {"Z", ".000", " 00:00:00"})
+        value_.resize(value_.size() - (value_.ends_with(end) ? end.size() : 0));
     }
     if (!type_.empty() && type_ != "n") return value_;
     const NumberFormat format =
@@ -216,6 +222,7 @@ class SheetReader {
   std::string type_;
   std::size_t style_ = 0;
   bool has_formula_ = false;
+  bool has_value_ = false;
   std::string value_;
   RichText inline_;
 };

@@ -29,7 +29,7 @@ class WorkbookReader {
   Workbook read() && {
     const std::vector<Link> root = links_of("");
     const auto main = std::ranges::find(root, "officeDocument", &Link::type);
-    if (main == root.end() || !main->part.ends_with("workbook.xml")) {
+    if (main == root.end() || main->part.ends_with(".bin")) {
       refuse("{} is not an Excel workbook of the kind .xlsx; save it as one, or as CSV", path_);
     }
     const std::vector<Link> links = links_of(main->part);

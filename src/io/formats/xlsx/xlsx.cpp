@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/messages.hpp"
-#include "base/spelling.hpp"
+#include "base/names.hpp"
 #include "io/formats/registry.hpp"
 #include "io/formats/xlsx/workbook.hpp"
 #include "io/formats/zip_file.hpp"
@@ -68,11 +68,8 @@ class XlsxFile : public DataFile {
     return quoted_list(names, 20);
   }
 
-  // In any letter case, as in Excel.
   [[nodiscard]] const Sheet* find(const std::string& name) const {
-    const auto found = std::ranges::find(book_.sheets, lower_case(name),
-                                         [](const Sheet& sheet) { return lower_case(sheet.name); });
-    return found == book_.sheets.end() ? nullptr : &*found;
+    return find_named(name, book_.sheets, &Sheet::name);
   }
 
   [[nodiscard]] const Sheet& at(const std::string& name) const {
