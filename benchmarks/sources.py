@@ -71,6 +71,9 @@ def load(folder: Path, name: str) -> Samples:
         "ORL (rebuilt)": lambda: _npz(folder / "orl_rebuilt.npz", "intensity", "gabor"),
         "COIL-20 (rebuilt)": lambda: _npz(folder / "coil20_rebuilt.npz", "intensity", "gabor"),
         "Caltech101-7 (rebuilt)": lambda: _npz(folder / "caltech7_rebuilt.npz", "hog", "gist"),
+        "Caltech101 (rebuilt)": lambda: _npz(
+            folder / "caltech101_rebuilt.npz", "resnet18", "resnet50"
+        ),
         "MNIST": lambda: _image_halves(folder / "mnist", "t10k").rows(every_second),
         "Fashion-MNIST": lambda: _image_halves(fashion, "t10k").rows(every_second),
         "All of Fashion-MNIST": lambda: _all_images(fashion),

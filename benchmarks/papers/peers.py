@@ -1,8 +1,11 @@
-"""scikit-learn on the views side by side."""
+"""scikit-learn and igraph on the views side by side."""
 
+import random
+
+import igraph
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from sklearn import cluster, metrics, preprocessing, svm
+from sklearn import cluster, decomposition, metrics, neighbors, preprocessing, svm
 
 from ..sources import Samples
 
@@ -38,3 +41,25 @@ def spectral_accuracy(samples: Samples, seed: int) -> float:
     count = len(np.unique(samples.labels))
     model = cluster.SpectralClustering(count, affinity="nearest_neighbors", random_state=seed)
     return matched_accuracy(samples.labels, model.fit_predict(joined(samples, samples)))
+
+
+def leiden_accuracy(samples: Samples, seed: int) -> float:
+    """On 15 neighbours by angle in each view's first 50 principal components."""
+    blocks = []
+    for view in range(len(samples.views)):
+        alone = samples.only(slice(view, view + 1))
+        scaled = joined(alone, alone)
+        block = decomposition.PCA(min(50, *scaled.shape), random_state=0).fit_transform(scaled)
+        blocks.append(block / np.linalg.norm(block))
+    near = neighbors.kneighbors_graph(preprocessing.normalize(np.hstack(blocks)), 15)
+    graph = igraph.Graph.Weighted_Adjacency(near + near.T, mode="undirected")
+    random.seed(seed)
+    low, high = 1e-3, 1e2
+    for _ in range(15):
+        resolution = (low * high) ** 0.5
+        found = graph.community_leiden("modularity", "weight", resolution)
+        surplus = len(found) - len(np.unique(samples.labels))
+        if surplus == 0:
+            break
+        low, high = (low, resolution) if surplus > 0 else (resolution, high)
+    return matched_accuracy(samples.labels, np.array(found.membership))

@@ -1,5 +1,6 @@
 """The experiments of Liu et al., "Safe Multi-View Deep Classification", AAAI 2023."""
 
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -20,6 +21,17 @@ TABLE_3 = {
         "CUB": (96.65, 83.33, 78.47, 78.31, 74.17),
     }.items()
     for condition, figure in zip(["clean", *NOISY_SHARES, "left out"], figures)
+}
+CALTECH_101 = {
+    "Best single view": 86.20,
+    "Fusion": 96.00,
+    "Fusion, dissonance": 96.89,
+    "Fusion, KL": 97.33,
+    "Fusion, dissonance, KL": 97.78,
+    "First view 10% noisy": 96.65,
+    "First view 30% noisy": 95.11,
+    "First view 50% noisy": 94.73,
+    "First view left out": 90.05,
 }
 
 
@@ -60,44 +72,61 @@ def views_added(bench: Bench, seed: int) -> Figures:
             yield f"1 to {count}", preset, retrained(bench, "Handwritten", seed, preset, *parts)
 
 
-def ablation(bench: Bench, seed: int) -> Figures:
-    def score(name: str, views: slice, dissonance: int, kl: int) -> float:
+def parts_of_loss(bench: Bench, name: str, seed: int) -> Iterator[tuple[str, float]]:
+    def score(views: slice, dissonance: int, kl: int) -> float:
         train, test = split(bench, name, seed)
         weights = [f"--dissonance-weight={dissonance}", f"--kl-weight={kl}"]
         bench.train(train.only(views), [*settings(bench, name, seed, "paper"), *weights])
         return bench.accuracy(test.only(views))
 
+    views = range(len(bench.load(name).views))
+    yield "Best single view", max(score(slice(v, v + 1), 0, 0) for v in views)
+    yield "Fusion", score(slice(None), 0, 0)
+    yield "Fusion, dissonance", score(slice(None), 1, 0)
+    yield "Fusion, KL", score(slice(None), 0, 1)
+    yield "Fusion, dissonance, KL", as_published(bench, name, seed, "paper")[0]
+
+
+def spoilt_view(bench: Bench, name: str, seed: int) -> Iterator[tuple[str, float]]:
+    random = np.random.default_rng(seed)
+    train, test = split(bench, name, seed)
+    for condition, share in NOISY_SHARES.items():
+        first = train.views[0].copy()
+        rows = random.permutation(len(first))[: round(share * len(first))]
+        first[rows] += first.std(axis=0) * random.normal(size=first[rows].shape)
+        noisy = Samples([first, *train.views[1:]], train.labels)
+        yield condition, retrained(bench, name, seed, "paper", noisy, test)
+    rest = [part.only(slice(1, None)) for part in (train, test)]
+    yield "left out", retrained(bench, name, seed, "paper", *rest)
+
+
+def ablation(bench: Bench, seed: int) -> Figures:
     for name in TABLE_4:
-        views = range(len(bench.load(name).views))
-        yield "Best single view", name, max(score(name, slice(v, v + 1), 0, 0) for v in views)
-        yield "Fusion", name, score(name, slice(None), 0, 0)
-        yield "Fusion, dissonance", name, score(name, slice(None), 1, 0)
-        yield "Fusion, KL", name, score(name, slice(None), 0, 1)
-        yield "Fusion, dissonance, KL", name, as_published(bench, name, seed, "paper")[0]
+        for parts, accuracy in parts_of_loss(bench, name, seed):
+            yield parts, name, accuracy
 
 
 def noisy_training(bench: Bench, seed: int) -> Figures:
-    random = np.random.default_rng(seed)
     for name in TABLE_4:
-        train, test = split(bench, name, seed)
         yield f"{name}, clean", "paper", as_published(bench, name, seed, "paper")[0]
-        for condition, share in NOISY_SHARES.items():
-            first = train.views[0].copy()
-            rows = random.permutation(len(first))[: round(share * len(first))]
-            first[rows] += first.std(axis=0) * random.normal(size=first[rows].shape)
-            noisy = Samples([first, *train.views[1:]], train.labels)
-            yield (
-                f"{name}, {condition}",
-                "paper",
-                retrained(bench, name, seed, "paper", noisy, test),
-            )
-        rest = [part.only(slice(1, None)) for part in (train, test)]
-        yield f"{name}, left out", "paper", retrained(bench, name, seed, "paper", *rest)
+        for condition, accuracy in spoilt_view(bench, name, seed):
+            yield f"{name}, {condition}", "paper", accuracy
+
+
+def many_classes(bench: Bench, seed: int) -> Figures:
+    name = "Caltech101 (rebuilt)"
+    for parts, accuracy in parts_of_loss(bench, name, seed):
+        yield parts, "paper", accuracy
+    for condition, accuracy in spoilt_view(bench, name, seed):
+        yield f"First view {condition}", "paper", accuracy
 
 
 EXPERIMENTS = {
     "views": Experiment("Accuracy as Handwritten gains views, %", "Views", views_added, TABLE_2),
     "ablation": Experiment("Accuracy of `paper` by its parts, %", "Parts", ablation),
+    "many-classes": Experiment(
+        "Accuracy on Caltech101 (rebuilt), %", "Variant", many_classes, CALTECH_101, runs=1
+    ),
     "noisy-training": Experiment(
         "Accuracy with noisy training rows, %", "Data, first view", noisy_training, TABLE_3
     ),

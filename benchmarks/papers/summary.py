@@ -21,6 +21,7 @@ def accuracies(bench: Bench, seed: int) -> Figures:
         for preset in PRESETS:
             yield row, preset, cmib.scores(bench, name, seed, 0, preset)["accuracy"]
         yield row, "scikit-learn", peers.spectral_accuracy(bench.load(name), seed)
+        yield row, "Leiden", peers.leiden_accuracy(bench.load(name), seed)
 
 
 EXPERIMENTS = {"summary": Experiment("Accuracy, %", "Task", accuracies, PUBLISHED)}

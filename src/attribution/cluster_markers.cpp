@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/limits.hpp"
+#include "cmib/view_weights.hpp"
 #include "dataset/columns.hpp"
 #include "dataset/matching.hpp"
 
@@ -77,13 +78,14 @@ class ClusterMeans {
     };
     std::vector<std::vector<Candidate>> candidates(clusters);
     for (std::size_t v = 0; v < views_.size(); ++v) {
+      const double weight = say(v);
       const auto profiles = std::span(views_[v].clusters).first(clusters);
       for (std::size_t j = 0; j < views_[v].columns.size(); ++j) {
         if (!is_numeric(model_.embedder.schema[v], views_[v].columns[j])) continue;
         const auto top =
             std::ranges::max_element(profiles, {}, [&](const Means& p) { return p.z[j]; });
         if (top->z[j] * std::sqrt(static_cast<double>(top->rows)) < 3) continue;
-        candidates[top - profiles.begin()].push_back({top->z[j], v, j});
+        candidates[top - profiles.begin()].push_back({weight * top->z[j], v, j});
       }
     }
     std::vector<MarkerLevels> markers;
@@ -112,6 +114,17 @@ class ClusterMeans {
     std::vector<double> centres, gains;  // which turn a scaled value into a z-score
     std::vector<Means> clusters;
   };
+
+  // A view's weight over the greatest. One of few columns is not held to account for its width.
+  [[nodiscard]] double say(std::size_t view) const {
+    const auto& summary = model_.embedder.summary;
+    const auto per_column = [&](std::size_t v) {
+      return summary[v].weight.value_or(1) / cmib::share_for_width(model_.embedder.schema[v].width);
+    };
+    if (!summary[view].weight) return 1;
+    return per_column(view) /
+           per_column(std::ranges::max(row_range(0, summary.size()), {}, per_column));
+  }
 
   // A view as the embedder scales it, before any projection.
   [[nodiscard]] const features::Features& scaling(std::size_t view) const {
@@ -152,6 +165,8 @@ class ClusterMeans {
     for (std::size_t v = 0; v < views_.size(); ++v) {
       const Means& usual = views_[v].clusters[cluster];
       const Means own = row ? means(v, {*row}) : usual;
+      // A mean over the cluster's rows, to which those without the view add nothing.
+      const double share = say(v) * static_cast<double>(own.rows) / static_cast<double>(rows);
       for (std::size_t j = 0; j < own.z.size() && own.rows > 0; ++j) {
         const double z = own.z[j];
         const double mean = usual.z[j];
@@ -159,7 +174,7 @@ class ClusterMeans {
         const double contribution =
             mean * mean / 2 > chance ? z * mean - mean * mean / 2 - chance : 0;
         const std::size_t column = views_[v].columns[j];
-        found.contributions[starts[v] + column] += contribution;
+        found.contributions[starts[v] + column] += share * contribution;
         if (is_numeric(model_.embedder.schema[v], column)) found.z_scores[starts[v] + column] = z;
       }
     }

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 #include <set>
 
+#include "base/messages.hpp"
 #include "base/thread_pool.hpp"
 #include "cluster/cluster_count.hpp"
 #include "linalg/points.hpp"
@@ -18,6 +20,7 @@ constexpr std::size_t least_mean_size = 3;
 constexpr std::size_t most_compared = 2000;
 constexpr std::size_t resolutions = 21;  // from 1/64 to 16, each √2 times the last
 constexpr std::size_t window = 5;
+constexpr double about_as_good = 0.75;
 
 std::vector<Communities> sweep_resolutions(const linalg::Graph& graph, Random random,
                                            const Run& run) {
@@ -64,22 +67,47 @@ double persistence(const Partition& parts, const std::vector<Communities>& sweep
   return best;
 }
 
+struct Merit {
+  double count = 0, persistence = 0;
+  double clarity = 0;  // the score without the coverage and the discount
+  double score = 0;
+};
+
 // The discount settles the scale. It would also merge the closest two of ten real clusters, so the
 // numbers just above its choice are discounted no more than that choice. Nor is a finer partition
 // that stays the same throughout its window.
-void favour_few(const std::vector<Communities>& candidates, std::span<const double> persistences,
-                std::vector<double>& scores) {
-  const auto count = [&](std::size_t i) {
-    return static_cast<double>(part_count(candidates[i].parts));
-  };
-  const auto discount = [](double k) { return 20 / (20 + k); };
-  const double scale = count(std::ranges::max(row_range(0, scores.size()), {}, [&](std::size_t i) {
-    return scores[i] * discount(count(i));
-  }));
-  for (std::size_t i = 0; i < scores.size(); ++i) {
-    const bool spared = count(i) <= 1.3 * scale || persistences[i] > 0.99;
-    scores[i] *= discount(spared ? std::min(count(i), scale) : count(i));
+void favour_few(std::span<Merit> merits, std::size_t rows) {
+  // Nearly any data can be cut in two or three. So up to six clusters are equals, given the rows.
+  const double equals = std::min(static_cast<double>(rows) / 25, 6.0);
+  const auto discount = [&](double count) { return 20 / (20 + std::max(count, equals)); };
+  const auto discounted = [&](const Merit& own) { return own.score * discount(own.count); };
+  const double scale = std::ranges::max(merits, {}, discounted).count;
+  for (Merit& own : merits) {
+    const bool spared = own.count <= 1.3 * scale || own.persistence > 0.99;
+    own.score *= discount(spared ? std::min(own.count, scale) : own.count);
   }
+}
+
+// The clearest partition that is much coarser than the chosen one, and the clearest that is much
+// finer, where they are about as clear and are peaks of their own. Tiny clusters always look clear.
+Rows rivals_of(std::size_t chosen, std::span<const Merit> merits, std::size_t rows) {
+  Rows rivals;
+  for (const bool finer : {false, true}) {
+    std::optional<std::size_t> best;
+    for (std::size_t i = 0; i < merits.size(); ++i) {
+      const Merit& own = merits[i];
+      if (8 * own.count > static_cast<double>(rows)) continue;
+      const double ratio = own.count / merits[chosen].count;
+      const bool is_peak = std::ranges::none_of(merits, [&](const Merit& other) {
+        return std::abs(other.count - own.count) <= std::max(1.0, own.count / 4) &&
+               other.clarity > own.clarity;
+      });
+      const double bar = best ? merits[*best].clarity : about_as_good * merits[chosen].clarity;
+      if ((finer ? ratio : 1 / ratio) >= 1.5 && is_peak && own.clarity > bar) best = i;
+    }
+    if (best) rivals.push_back(*best);
+  }
+  return rivals;
 }
 
 }  // namespace
@@ -97,34 +125,56 @@ CountChoice choose_count(const MixedGraph& mixed, const Spaces& spaces, Random r
       mixed.node_of_row, sample_rows(row_range(0, rows), most_compared, Random(0)));
   const Buffer distances =
       spaces.distances(linalg::copy_rows(mixed.node_points, nodes), spaces.all().size());
-  std::vector<double> scores(candidates.size());
-  std::vector<double> persistences(candidates.size());
-  parallel_for(run, "choosing the number of clusters", scores.size(), [&](std::size_t i) {
+  std::vector<Merit> merits(candidates.size());
+  parallel_for(run, "choosing the number of clusters", merits.size(), [&](std::size_t i) {
     const Partition& parts = candidates[i].parts;
     const std::size_t count = part_count(parts);
-    persistences[i] = persistence(parts, sweep);
+    Merit& own = merits[i] = {static_cast<double>(count), persistence(parts, sweep)};
     // A cut into k equal parts at random would also cover 1 / k of the graph.
-    const double coverage =
-        modularity(mixed.graph, parts, 0) * std::sqrt(1 - 1 / static_cast<double>(count));
-    scores[i] =
-        silhouette(distances, items_at<int>(parts, nodes), count) * persistences[i] * coverage;
+    own.clarity = silhouette(distances, items_at<int>(parts, nodes), count) * own.persistence *
+                  std::sqrt(1 - 1 / own.count);
+    own.score = own.clarity * modularity(mixed.graph, parts, 0);
   });
-
-  favour_few(candidates, persistences, scores);
+  favour_few(merits, rows);
 
   CountChoice choice;
-  Rows order = row_range(0, scores.size());
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) {
-    return std::pair(part_count(candidates[i].parts), -scores[i]);
-  });
+  Rows order = row_range(0, merits.size());
+  std::ranges::stable_sort(
+      order, {}, [&](std::size_t i) { return std::pair(merits[i].count, -merits[i].score); });
   for (const std::size_t i : order) {
     const std::size_t count = part_count(candidates[i].parts);
-    if (choice.scores.empty() || choice.scores.back().clusters < count) {
-      choice.scores.push_back({count, scores[i]});
-    }
+    if (choice.scores.empty() || choice.scores.back().clusters < count)
+      choice.scores.push_back({count, merits[i].score});
   }
-  choice.best = candidates[std::ranges::max(order, {}, [&](std::size_t i) { return scores[i]; })];
+  const std::size_t best =
+      std::ranges::max(order, {}, [&](std::size_t i) { return merits[i].score; });
+  choice.best = candidates[best];
+  for (const std::size_t rival : rivals_of(best, merits, rows))
+    choice.rivals.push_back(items_at<int>(candidates[rival].parts, mixed.node_of_row));
   return choice;
+}
+
+void tell_of_rival(const Partition& chosen, const Partition& rival, const Run& run) {
+  const bool is_finer = part_count(rival) > part_count(chosen);
+  const Partition &fine = is_finer ? rival : chosen, &coarse = is_finer ? chosen : rival;
+  std::vector shared(part_count(fine), std::vector<std::size_t>(part_count(coarse)));
+  for (std::size_t row = 0; row < fine.size(); ++row) ++shared[fine[row]][coarse[row]];
+  std::vector<Rows> children(part_count(coarse));
+  std::size_t nested = 0;
+  for (std::size_t child = 0; child < shared.size(); ++child) {
+    const auto parent = std::ranges::max_element(shared[child]);
+    nested += *parent;
+    children[parent - shared[child].begin()].push_back(child);
+  }
+  std::vector<std::string> changes;
+  for (std::size_t parent = 0; parent < children.size(); ++parent) {
+    if (children[parent].size() < 2) continue;
+    changes.push_back(is_finer ? fmt::format("{} splits in {}", parent, children[parent].size())
+                               : fmt::format("{} join", fmt::join(children[parent], "+")));
+  }
+  note(run,
+       "{} clusters are about as clear as these {}, and nest with them for {}% of the samples: {}",
+       part_count(rival), part_count(chosen), 100 * nested / fine.size(), fmt::join(changes, ", "));
 }
 
 }  // namespace manyview::cluster

@@ -10,6 +10,7 @@ namespace manyview::cluster {
 struct CountChoice {
   std::vector<ClusterCountScore> scores;  ///< From 2 clusters up; none for a graph of one node.
   Communities best;
+  std::vector<Partition> rivals{};  ///< Of the rows, into far fewer or more, and about as clear.
 };
 
 /// Scores a partition into each number of clusters k by
@@ -21,5 +22,8 @@ struct CountChoice {
 /// near-copies for a cluster.
 [[nodiscard]] CountChoice choose_count(const MixedGraph& mixed, const Spaces& spaces, Random random,
                                        const Run& run);
+
+/// Says in a note how two partitions of the same rows nest, by the numbers of `chosen`.
+void tell_of_rival(const Partition& chosen, const Partition& rival, const Run& run);
 
 }  // namespace manyview::cluster

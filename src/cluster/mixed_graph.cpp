@@ -37,9 +37,35 @@ void add_edges(const NeighbourLists& lists, std::size_t list, std::size_t neighb
     edge.weight *= static_cast<float>(rows / total);
 }
 
+// A view that cannot tell two kinds apart links them, however unlike they are in the others. So an
+// edge fades when it is longer, over all spaces, than its two rows' nearest `neighbours` are.
+linalg::Graph corroborated(const linalg::Graph& graph, const Spaces& spaces, ConstBlock points,
+                           std::size_t neighbours) {
+  constexpr float least = 1e-6F;
+  std::vector<Edge> edges;
+  std::vector<float> squares, reaches(graph.nodes()), own;
+  for (std::uint32_t node = 0; node < graph.nodes(); ++node) {
+    own.clear();
+    for (const auto& [to, weight] : graph.arcs(node)) {
+      own.push_back(least + spaces.square_between(points.row(node), points.row(to)));
+      if (to < node) continue;
+      edges.push_back({node, to, weight});
+      squares.push_back(own.back());
+    }
+    std::ranges::sort(own);
+    if (!own.empty()) reaches[node] = own[std::min(neighbours, own.size()) - 1];
+  }
+  for (std::size_t i = 0; Edge & edge : edges) {
+    const float square = squares[i++];
+    edge.weight *=
+        std::clamp(reaches[edge.from] * reaches[edge.to] / (square * square), 1e-3F, 1.0F);
+  }
+  return {graph.nodes(), edges};
+}
+
 }  // namespace
 
-MixedGraph MixedGraph::build(ConstBlock points, const NeighbourLists& lists,
+MixedGraph MixedGraph::build(const Spaces& spaces, ConstBlock points, const NeighbourLists& lists,
                              std::size_t neighbours) {
   const auto in_order = [&](std::size_t a, std::size_t b) {
     return std::ranges::lexicographical_compare(points.row(a), points.row(b));
@@ -59,7 +85,9 @@ MixedGraph MixedGraph::build(ConstBlock points, const NeighbourLists& lists,
     edge.from = node_of_row[edge.from];
     edge.to = node_of_row[edge.to];
   }
-  return {{nodes.size(), edges}, std::move(node_of_row), linalg::copy_rows(points, first_rows)};
+  Buffer node_points = linalg::copy_rows(points, first_rows);
+  return {corroborated({nodes.size(), edges}, spaces, node_points, neighbours),
+          std::move(node_of_row), std::move(node_points)};
 }
 
 }  // namespace manyview::cluster

@@ -14,8 +14,8 @@ struct MixedGraph {
 
   /// Uses the first `neighbours` of each list. An edge weighs more the nearer its ends are in rank,
   /// and the more neighbours they share, so few edges hold a small cluster to a large one.
-  [[nodiscard]] static MixedGraph build(ConstBlock points, const NeighbourLists& lists,
-                                        std::size_t neighbours);
+  [[nodiscard]] static MixedGraph build(const Spaces& spaces, ConstBlock points,
+                                        const NeighbourLists& lists, std::size_t neighbours);
 };
 
 }  // namespace manyview::cluster

@@ -92,6 +92,19 @@ Buffer Spaces::locate(const cmib::Model& embedder, const cmib::Inputs& inputs,
   return points;
 }
 
+float Spaces::square_between(std::span<const float> a, std::span<const float> b) const {
+  float squares = 0, weights = 0;
+  for (std::size_t s = 0; s < spaces_.size(); ++s) {
+    if (!has(a, s) || !has(b, s)) continue;
+    const auto x = a.subspan(spaces_[s].first, spaces_[s].width);
+    const auto y = b.subspan(spaces_[s].first, spaces_[s].width);
+    const float weight = weight_in_distance(s);
+    squares += weight * (kernels::dot(x, x) + kernels::dot(y, y) - 2 * kernels::dot(x, y));
+    weights += weight;
+  }
+  return weights > 0 ? std::max(squares / weights, 0.0F) : 2;
+}
+
 Buffer Spaces::distances(ConstBlock points, std::size_t count) const {
   Buffer squares(points.rows, points.rows);
   Buffer weights(points.rows, points.rows);
@@ -100,8 +113,7 @@ Buffer Spaces::distances(ConstBlock points, std::size_t count) const {
   for (std::size_t s = 0; s < count; ++s) {
     const ConstBlock part = points.col_slice(spaces_[s].first, spaces_[s].width);
     const ConstBlock closeness = linalg::Landmarks(part).closeness(part, space);
-    // Z counts by its weight squared, since it is made of the views that are counted already.
-    const float weight = spaces_[s].weight * (s < views() ? 1 : spaces_[s].weight);
+    const float weight = weight_in_distance(s);
     for (std::size_t i = 0; i < points.rows; ++i) present[i] = has(points.row(i), s) ? weight : 0;
     for (std::size_t i = 0; i < points.rows; ++i) {
       if (present[i] == 0) continue;

@@ -34,11 +34,19 @@ class Spaces {
   [[nodiscard]] Buffer locate(const cmib::Model& embedder, const cmib::Inputs& inputs,
                               std::span<const std::size_t> rows) const;
 
+  /// The square of their distance over all spaces that both have.
+  [[nodiscard]] float square_between(std::span<const float> a, std::span<const float> b) const;
+
   /// Between all points, over those of the first `count` spaces that both have.
   [[nodiscard]] Buffer distances(ConstBlock points, std::size_t count) const;
 
  private:
   void lay_out(const cmib::Model& embedder);
+
+  // Z counts by its weight squared, since it is made of the views that are counted already.
+  [[nodiscard]] float weight_in_distance(std::size_t space) const {
+    return spaces_[space].weight * (space < views() ? 1 : spaces_[space].weight);
+  }
 
   std::vector<std::vector<float>> gains_;  // for each view: of each component, and last a constant
   float learnt_weight_ = 0.5F;

@@ -64,14 +64,15 @@ void find_on_graph(Trained& trained, std::optional<std::size_t> count, ScoreCoun
   const std::size_t neighbours = neighbours_for(model.embedder, rows.size(), count);
   const NeighbourLists lists =
       NeighbourSearch(spaces, points).find_among_themselves(neighbours, run);
-  const MixedGraph mixed = MixedGraph::build(points, lists, neighbours);
+  const MixedGraph mixed = MixedGraph::build(spaces, points, lists, neighbours);
   require_distinct_rows(count.value_or(1), mixed.graph.nodes());
 
   Communities found{Partition(mixed.graph.nodes())};
+  std::vector<Partition> rivals;
   if (!count || score == ScoreCounts::always) {
     CountChoice choice = choose_count(mixed, spaces, random.fork(0), run);
     model.count_scores = std::move(choice.scores);
-    if (!count) found = std::move(choice.best);
+    if (!count) std::tie(found, rivals) = std::pair(choice.best, choice.rivals);
   }
   if (count > 1) found = with_count(mixed, *count, random.fork(1), run);
   trained.evidence =
@@ -99,6 +100,9 @@ void find_on_graph(Trained& trained, std::optional<std::size_t> count, ScoreCoun
   model.count = part_count(clusters);
   number_by_size(model.count, exemplars, out.clusters);
   model.rule = std::move(exemplars);
+  for (const Partition& rival : rivals) {
+    if (model.count > 1) tell_of_rival(items_at<int>(out.clusters, rows), rival, run);
+  }
 }
 
 // The centre of a tiny cluster would give its samples away. Such clusters come last.

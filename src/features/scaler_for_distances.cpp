@@ -5,6 +5,7 @@
 
 #include "features/counts.hpp"
 #include "features/scaler.hpp"
+#include "kernels/elementwise.hpp"
 #include "linalg/quantile.hpp"
 
 // Tells what a view holds, such as counts or principal components, and scales it to suit.
@@ -15,18 +16,24 @@ constexpr std::size_t rows_looked_at = 500;
 constexpr std::size_t rows_for_rarity = 50'000;
 constexpr std::size_t most_sparse_columns = 30'000;
 
-// Columns that are centred, and ever less spread, are principal components already. Z-scores would
-// raise the weakest to the level of the first, so this gives each one's spread over the first's.
-// Empty for any other view.
-std::vector<float> spreads_of_components(const Matrix& values, const Rows& rows) {
-  constexpr std::size_t least_width = 8;
-  if (values.cols() < least_width) return {};
+std::vector<ColumnShape> shapes_of(const Matrix& values, const Rows& rows) {
   std::vector<float> cells(values.cols());
   std::vector<ColumnShape> shapes(values.cols());
   for (const std::size_t row : rows) {
     values.read_row(row, cells);
-    for (std::size_t j = 0; j < cells.size(); ++j) shapes[j].add(cells[j]);
+    for (std::size_t j = 0; j < cells.size(); ++j) {
+      if (!std::isnan(cells[j])) shapes[j].add(cells[j]);
+    }
   }
+  return shapes;
+}
+
+// Columns that are centred, and ever less spread, are principal components already. Z-scores would
+// raise the weakest to the level of the first, so this gives each one's spread over the first's.
+// Empty for any other view.
+std::vector<float> spreads_of_components(const std::vector<ColumnShape>& shapes) {
+  constexpr std::size_t least_width = 8;
+  if (shapes.size() < least_width) return {};
   std::vector<float> spreads;
   double least = shapes.front().variance();
   for (const ColumnShape& shape : shapes) {
@@ -36,6 +43,24 @@ std::vector<float> spreads_of_components(const Matrix& values, const Rows& rows)
     spreads.push_back(static_cast<float>(std::sqrt(variance / shapes.front().variance())));
   }
   return spreads.back() < 0.6F ? spreads : std::vector<float>();
+}
+
+// Many columns that reach one ceiling have one unit, as pixels, genotypes and shares of methylation
+// do. Z-scores would magnify those that hardly vary.
+bool share_a_ceiling(const std::vector<ColumnShape>& shapes) {
+  const float ceiling = std::ranges::max(shapes, {}, &ColumnShape::most).most;
+  const std::size_t reach = std::ranges::count_if(
+      shapes, [&](const ColumnShape& shape) { return shape.most > 0.9F * ceiling; });
+  return shapes.size() >= 50 && 2 * reach > shapes.size();
+}
+
+// The factors that undo the columns' `gains`, and leave their mean variance at 1.
+std::vector<float> to_one_unit(std::span<const float> gains) {
+  std::vector<float> spreads;
+  for (const float gain : gains) spreads.push_back(gain > 0 ? 1 / gain : 0);
+  const float usual = std::sqrt(kernels::dot(spreads, spreads) / static_cast<float>(gains.size()));
+  for (float& spread : spreads) spread = spread > 0 && std::isnormal(usual) ? spread / usual : 1;
+  return spreads;
 }
 
 float usual_depth(const Matrix& values, const Rows& rows) {
@@ -62,12 +87,16 @@ Scaler Scaler::for_distances(const dataset::TrainingData& data, std::size_t view
   }
   scaler.set_encoding(encode_columns(data.schema[view]));
   const bool numeric = scaler.encoding_.empty();
-  scaler.logs_counts_ = numeric && holds_dense_counts(values, sample);
+  const std::vector<ColumnShape> shapes = shapes_of(values, sample);
+  const bool has_one_unit = numeric && share_a_ceiling(shapes);
+  scaler.logs_counts_ = numeric && !has_one_unit && holds_dense_counts(values, sample);
   if (scaler.logs_counts_ && values.cols() >= least_width_for_depth) {
     scaler.depth_ = usual_depth(values, sample);
   }
   scaler.fit_moments(values, rows, Moments::robust);
-  if (numeric) scaler.emphasise(spreads_of_components(values, sample));
+  if (numeric)
+    scaler.emphasise(has_one_unit ? to_one_unit(scaler.moments_.row(1))
+                                  : spreads_of_components(shapes));
   return scaler;
 }
 

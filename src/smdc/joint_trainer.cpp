@@ -7,10 +7,12 @@
 #include "smdc/evidence.hpp"
 
 namespace manyview::smdc {
+
 namespace {
 
 // The log of each class's share of the rows, so that a view starts with about one unit of evidence
-// in all, however many the classes. A ReLU that starts so low would never get a gradient.
+// in all. A class's gradient grows with its evidence, so past ten classes the shares are evened
+// out. A ReLU that starts so low would never get a gradient.
 std::vector<float> starting_shifts(const experts::Problem& problem, Activation activation) {
   std::vector<float> shifts(problem.outputs());
   if (activation == Activation::relu) return shifts;
@@ -18,7 +20,9 @@ std::vector<float> starting_shifts(const experts::Problem& problem, Activation a
     shifts[problem.target->strata().codes[row]] += problem.target->weight(row);
   }
   const float total = kernels::sum(shifts);
-  for (float& shift : shifts) shift = std::log(shift / total);
+  const auto classes = static_cast<float>(shifts.size());
+  for (float& shift : shifts)
+    shift = std::lerp(-std::log(classes), std::log(shift / total), std::min(10 / classes, 1.0F));
   return shifts;
 }
 

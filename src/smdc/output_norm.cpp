@@ -17,7 +17,9 @@ OutputNorm::OutputNorm(std::span<const float> shifts, std::size_t batch_capacity
       running_moments_(2, shifts.size()),
       normalised_(batch_capacity, shifts.size()) {
   std::ranges::copy(shifts, affine_.value[0]);
-  std::ranges::fill(affine_.value.row(1), 1.0F);
+  // A row's gradient grows with its evidence. So where the outputs spread widely from the start,
+  // the rows that happen to lie low are never learnt.
+  std::ranges::fill(affine_.value.row(1), 1 / std::sqrt(static_cast<float>(shifts.size())));
   std::ranges::fill(running_moments_.row(1), 1.0F);
 }
 
@@ -51,6 +53,7 @@ void OutputNorm::backward(Block gradient, kernels::AdamStep step) {
   const ConstBlock normalised = normalised_.top(gradient.rows);
   kernels::activate_backward(gradient, normalised, normalised, units(), affine_gradient_[1],
                              affine_gradient_[0]);
+  step.l2 = 0;  // it would outweigh a rare class's gradient, and shrink its scale to nothing
   kernels::adam_update(affine_gradient_, affine_.all(), step);
 }
 

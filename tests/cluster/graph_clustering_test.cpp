@@ -121,6 +121,46 @@ TEST(GraphClustering, NoiseAndALoneFlagGetLittleSay) {
   EXPECT_GT(model.embedder().summary()[0].weight, 0.9);
 }
 
+TEST(GraphClustering, AViewOfOtherPatientsHasNoSayAndGivesNoMarkers) {
+  const Classes classes = in_turn(240, 3);
+  Classes others = classes;
+  Random(1).shuffle(others);
+  const Views views = {blobs("a", classes, 30, 1), blobs("b", classes, 30, 1),
+                       blobs("strangers", others, 200, 3)};
+  Assignment found;
+  const Clusterer model = Clusterer::train(views, quick(3), {}, &found);
+  EXPECT_GT(adjusted_rand(classes, found.clusters), 0.95);
+  EXPECT_LT(model.embedder().summary()[2].weight, 0.05);
+  for (const auto& marker : explain(model, views, {.top = 10}).overall.columns)
+    EXPECT_NE(marker.view, "strangers");
+}
+
+TEST(GraphClustering, ColumnsOfOneUnitKeepTheirSpreads) {
+  const Classes classes = in_turn(300, 3);
+  Random random(1);
+  // Most pixels are lit at random, and rarely. As z-scores they would outweigh the others.
+  const View pixels = view_of("pixels", 300, 600, [&](auto i, auto j) {
+    const float chance = j >= 12 ? 0.01F : static_cast<int>(j % 3) == classes[i] ? 0.9F : 0.1F;
+    return random.uniform() < chance ? 255.0F : 1.0F;
+  });
+  EXPECT_GT(score({pixels}, classes), 0.85);
+}
+
+TEST(GraphClustering, SaysHowAnotherGoodCountNests) {
+  const auto notes = [](float within) {
+    Random random(1);
+    const View view = view_of("a", 480, 40, [&](auto i, auto j) {
+      return 3 * offset("family", i % 3, j) + within * offset("kind", i % 12, j) + random.normal();
+    });
+    std::string said;
+    (void)Clusterer::train({view}, quick({}),
+                           {.on_message = [&](Severity, std::string_view text) { said += text; }});
+    return said;
+  };
+  EXPECT_THAT(notes(0.7F), HasSubstr("nest with them for 100% of the samples"));
+  EXPECT_THAT(notes(0), ::testing::Not(HasSubstr("nest")));
+}
+
 TEST(GraphClustering, AWildSampleIsNamedAndBendsNothing) {
   const Classes classes = in_turn(90, 3);
   const View sound = blobs("a", classes, 40, 1.5F);
