@@ -60,12 +60,16 @@ void DataCommand::add_task(const Labels& more_tasks) {
   for (const Task* task : tasks()) names.emplace_back(task->name);
   names.insert(names.end(), more_tasks.begin(), more_tasks.end());
   request_.task = names.front();
+  add("Options", {{"--task", "TASK",
+                   fmt::format("Choose the task: {} (the default), {} or {}", names.front(),
+                               fmt::join(names.begin() + 1, names.end() - 1, ", "), names.back()),
+                   set_choice(request_.task, names)}});
+  add_event();
+}
+
+void DataCommand::add_event() {
   add("Options",
-      {{"--task", "TASK",
-        fmt::format("Choose the task: {} (the default), {} or {}", names.front(),
-                    fmt::join(names.begin() + 1, names.end() - 1, ", "), names.back()),
-        set_choice(request_.task, names)},
-       {"--event", "FILE[:COLUMN]",
+      {{"--event", "FILE[:COLUMN]",
         "For survival, read whether each time ended in the event or was censored",
         set_text(request_.event)},
        {"--event-value", "V",

@@ -24,6 +24,7 @@ class DataCommand : public Command {
   void add_labels(const std::string& help);
   /// --task, --event and --event-value. `more_tasks` are those without an outcome.
   void add_task(const Labels& more_tasks = {});
+  void add_event();
   void add_groups(const std::string& purpose = "never train and test on the same group",
                   const std::string& heading = "Options");
   void add_batches(const std::string& help, const std::string& heading = "Options");

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <optional>
+#include <sstream>
 
 #include "arguments/model_options.hpp"
 #include "arguments/values.hpp"
@@ -96,6 +97,13 @@ class Evaluate : public DataCommand {
           set_text(request_.order)},
          {"--retrain", "", "Also train without each view, to see what it adds",
           set_true(options_.retrain)},
+         {"--baseline", "VIEW,...",
+          "Also train on these views alone, such as the clinic, to see what the others add",
+          [this](const std::string& text) {
+            std::istringstream names(text + ",");
+            for (std::string view; std::getline(names, view, ',');)
+              options_.baseline.push_back(view);
+          }},
          {"--predictions", "CSV", "Also write every held-out answer", set_text(predictions_path_)},
          {"--verbatim", "",
           "Write text exactly in --predictions, with no ' before what a spreadsheet would run as a "

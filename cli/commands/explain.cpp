@@ -19,8 +19,13 @@ class Explain : public DataCommand {
     add_views();
     add_output("Write each view's and column's contribution to this file");
     add_labels(
-        "Explain these classes. By default they are those stored with the views, or else the "
-        "predicted ones");
+        "Test each column against these outcomes. By default they are the classes stored with the "
+        "views, if any");
+    add_event();
+    add("Options", {{"--adjust", "FILE[:COLUMNS]",
+                     "Adjust the tests for these covariates, such as age and sex",
+                     set_text(request_.adjust)}});
+    add_groups("count each group once in the tests");
     add_batches("Read each sample's batch, if the clusters were made with --batch");
     add("Options", flags_of(options::list(options_)));
     add("Options", {{"--sample", "ID", "Explain this sample alone", set_text(sample_)}});
@@ -43,11 +48,17 @@ class Explain : public DataCommand {
   [[nodiscard]] Explanation explanation() {
     const Model model = load(model_);
     request_.model = model.views();
-    request_.finds_labels = std::ranges::any_of(tasks(), [&](const Task* task) {
-      return task->has_classes && task->model == model.kind();
-    });
-    if (!request_.labels.empty() && !request_.finds_labels)
+    for (const Task* task : tasks()) {
+      if (task->model != model.kind()) continue;
+      request_.finds_labels = task->has_classes;
+      if (task->has_classes || request_.labels.empty()) continue;
+      request_.task = task->name;
+      require_flags_of(*task);
+    }
+    if (!request_.labels.empty() && !request_.finds_labels && request_.task.empty())
       refuse("{} is explained by its own answers; drop --labels", model_);
+    if (!request_.event.empty() && request_.task.empty())
+      refuse("--event goes with a survival model and its times in --labels; drop it");
     if (!request_.batches.empty() && model.kind() != "clusterer")
       refuse("{} is no clusterer, and knows no batches; drop --batch", model_);
     const Cohort data = read();

@@ -29,6 +29,12 @@ struct Task {
 /// Refuses an unknown name.
 [[nodiscard]] const Task& task_named(std::string_view name);
 
+/// A trait that the tests of markers are adjusted for: a number, or else a category.
+struct Covariate {
+  std::string name{};
+  Labels values{};
+};
+
 /// What is known of the samples besides their views. Each list is empty, or has an item for each
 /// row. An empty text, or NaN, is unknown.
 struct SampleInfo {
@@ -52,6 +58,7 @@ struct SampleInfo {
   /// their columns are the model's to judge.
   bool is_new = false;
   std::string status_name{};  ///< The header of the `statuses`, which may say what 1 means.
+  std::vector<Covariate> covariates{};
 
   [[nodiscard]] SampleInfo select_rows(const std::vector<std::size_t>& rows) const;
 };

@@ -34,6 +34,8 @@ struct EvaluationOptions {
   /// To train elsewhere: gives what `evaluation_job` gave for one of so many jobs. They are asked
   /// for in rising order, and the result is the same.
   std::function<std::string(std::size_t job, std::size_t jobs)> fetch_job{};
+  /// Also trains on these views alone, to measure what the others add.
+  std::vector<std::string> baseline{};
 };
 
 struct Score {
@@ -64,6 +66,13 @@ struct Verdicts {
   std::optional<double> p_value{};         ///< From the permutations, if there were any.
 };
 
+/// Models of some views alone, on the same folds. Both cards cover the samples with such a view.
+struct Baseline {
+  std::vector<std::string> views{};
+  Scorecard scores{};
+  Scorecard gain{};  ///< Of all views over these, paired. Positive is better, also for an error.
+};
+
 /// Whose answer a held-out one is. All three count from 0.
 struct HeldOut {
   std::size_t row = 0;
@@ -88,6 +97,7 @@ struct Evaluation {
   Predictions predictions{};  ///< One for each of `held_out`.
   Result table{};             ///< The same beside their truths, as `--predictions` writes them.
   Report report{};
+  std::optional<Baseline> baseline{};
 };
 
 /// Each scorecard holds "stability", and the agreement with the labels when there are some.

@@ -15,7 +15,8 @@ namespace manyview {
 struct ExplainOptions {
   std::size_t top = 20;              ///< How many columns to list. 0 lists all.
   std::optional<std::size_t> row{};  ///< Explains this row alone.
-  std::size_t resamples = 8;         ///< Behind each `stability`. 0 leaves that out.
+  /// With outcomes, lists only the columns that pass this false discovery rate. 1 lists all.
+  double fdr = 0.1;
 };
 
 struct ViewContribution {
@@ -31,9 +32,16 @@ struct ColumnContribution {
   /// How far the rows lie above the training mean, in standard deviations. Empty over all classes,
   /// and where that has no meaning, as in a categorical column.
   std::optional<double> z_score{};
-  /// The share of resamples that also have it among their top columns. Each resample takes half of
-  /// the rows, and the experts of one inner fold. Empty for a clusterer.
+  /// In an evaluation: the share of the folds, each with its own model, that have it on top too.
   std::optional<double> stability{};
+
+  // With outcomes: the column's own association with them, given the covariates.
+  std::size_t n = 0;  ///< The samples that have both.
+  /// A log odds ratio, a slope or a log hazard ratio, for each standard deviation or for `level`.
+  std::optional<double> effect{};
+  std::optional<double> q_value{};  ///< The least false discovery rate at which it is listed.
+  std::string level{};              ///< Of a category, against its other levels.
+  std::string effect_on{};          ///< The class whose odds are meant, against the other classes.
 };
 
 /// What drives the answer for some rows.
@@ -51,8 +59,9 @@ struct Explanation {
 
 /// Of a supervised model: integrated gradients from the average training sample to each row. A row
 /// is explained towards its label, or towards its predicted class when it has none. A measurement
-/// or a risk takes no labels: its classes are "high" and "low", the rows predicted above the
-/// average and below, and a contribution is in its own units.
+/// or a risk has no labels: its classes are "high" and "low", the rows predicted above the
+/// average and below, and a contribution is in its own units. Where the cohort has outcomes, each
+/// column is also tested against them.
 ///
 /// Of a clusterer: the columns in which each cluster's rows stand out from the average sample. A
 /// cluster's number is its `label`, and a contribution is half the squared z-score, less chance.

@@ -36,6 +36,8 @@ struct TrainOptions {
   std::optional<std::size_t> panel{};  ///< Keeps only this many columns, of all views together.
   /// The kinds of expert to try: "linear", "network", "kernel", "discriminant" or "trees".
   std::vector<std::string> experts{};
+  /// Columns that the `panel` must have, as "VIEW=COLUMN". A bare column is of the view before it.
+  std::vector<std::string> require{};
 };
 
 struct PredictOptions {

@@ -36,6 +36,7 @@ void bind_options(nb::module_& m) {
   bind_list<PredictOptions>(m, "PredictOptions");
   bind_list<EvaluationOptions>(m, "EvaluationOptions")
       .def_rw("retrain", &EvaluationOptions::retrain)
+      .def_rw("baseline", &EvaluationOptions::baseline)
       .def_rw("show_ids", &EvaluationOptions::show_ids)
       .def("add_split", [](EvaluationOptions& self, std::vector<std::size_t> train,
                            std::vector<std::size_t> test) {

@@ -49,6 +49,7 @@ void bind_tables(nb::module_& m) {
       .def_ro("levels", &Column::levels);
   nb::class_<View>(m, "View").def(nb::init<std::string, Matrix, std::vector<Column>>());
   nb::class_<ViewSchema>(m, "ViewSchema").def_ro("name", &ViewSchema::name);
+  nb::class_<Covariate>(m, "Covariate").def(nb::init<std::string, Labels>());
   nb::class_<SampleInfo>(m, "SampleInfo")
       .def(nb::init<>())
       .def_rw("task", &SampleInfo::task)
@@ -60,6 +61,7 @@ void bind_tables(nb::module_& m) {
       .def_rw("batches", &SampleInfo::batches)
       .def_rw("groups", &SampleInfo::groups)
       .def_rw("order", &SampleInfo::order)
+      .def_rw("covariates", &SampleInfo::covariates)
       .def_rw("ids", &SampleInfo::ids)
       .def_rw("is_new", &SampleInfo::is_new);
   nb::class_<Cohort>(m, "Cohort").def(nb::init<Views, SampleInfo, const Run&>(), WithoutGil());

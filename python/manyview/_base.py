@@ -74,8 +74,7 @@ class MultiViewEstimator(BaseEstimator):
         try:
             yield
         except BaseException:
-            vars(self).clear()
-            vars(self).update(before)
+            self.__dict__ = before
             raise
 
     def _samples(self, X: Any, *, training: bool = False) -> Samples:

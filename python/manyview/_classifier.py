@@ -49,6 +49,8 @@ class EvidentialClassifier(ClassifierMixin, SupervisedEstimator):
         of each class counts.
     panel : int, optional
         Choose this many columns, of all views together, and use no others.
+    require : str or sequence of str, optional
+        Columns that the panel must have, each as "view=column".
     experts : str or sequence of str, optional
         Try only these of "linear", "network", "kernel", "discriminant" (for classes) and "trees".
     random_state : int, RandomState or None
@@ -101,6 +103,7 @@ class EvidentialClassifier(ClassifierMixin, SupervisedEstimator):
         kl_weight: float | None = None,
         class_weight: str | Mapping[Any, float] | None = None,
         panel: int | None = None,
+        require: str | Sequence[str] | None = None,
         experts: str | Sequence[str] | None = None,
         random_state: int | np.random.RandomState | None = 0,
         n_jobs: int | None = None,
@@ -118,6 +121,7 @@ class EvidentialClassifier(ClassifierMixin, SupervisedEstimator):
         self.kl_weight = kl_weight
         self.class_weight = class_weight
         self.panel = panel
+        self.require = require
         self.experts = experts
         self.random_state = random_state
         self.n_jobs = n_jobs

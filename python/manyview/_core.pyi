@@ -78,6 +78,7 @@ class PredictOptions(_Options): ...
 class EvaluationOptions(_Options):
     retrain: bool
     show_ids: bool
+    baseline: list[str]
     def add_split(self, train: Sequence[int], test: Sequence[int], /) -> None: ...
 
 class ExplainOptions(_Options):
@@ -94,6 +95,9 @@ class Run:
         message: Callable[[bool, str], None],
         /,
     ) -> None: ...
+
+class Covariate:
+    def __init__(self, name: str, values: _Texts, /) -> None: ...
 
 class SampleInfo: ...
 

@@ -1,6 +1,7 @@
 """Evaluation: the command line's JSON, with its tables as data frames."""
 
 import json
+from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from numbers import Integral
@@ -36,10 +37,12 @@ class _Design:
     known: dict[str, Any]  # for `Samples.cohort`
     retrain: bool
     splits: _Splits
+    baseline: list[str]
 
     def options(self) -> _core.EvaluationOptions:
         options = _parameters.fill(_core.EvaluationOptions(), self.parameters)
         options.retrain, options.show_ids = self.retrain, "ids" in self.known
+        options.baseline = self.baseline
         for train, test in self.splits:
             options.add_split(train, test)
         return options
@@ -67,6 +70,7 @@ def evaluate(
     order: Any = None,
     cv: Any = None,
     retrain: bool = False,
+    baseline: str | Sequence[str] = (),
     permutations: int = 0,
     show_ids: bool = False,
     n_jobs: int | None = None,
@@ -102,6 +106,9 @@ def evaluate(
         given `y`, or the statuses of survival, and `groups`, and must keep each group whole.
     retrain : bool
         Also train without each view, which gives `views` the column `gain`.
+    baseline : str or list of str
+        Also train on these views alone. The result's `baseline` then has their `scores`, and the
+        paired `gain` of all views over them, which is positive where those do better.
     permutations : int
         How often to repeat the evaluation with shuffled outcomes, for `p_value`.
     show_ids : bool
@@ -127,10 +134,11 @@ def evaluate(
     given = {"folds": folds, "repeats": repeats, "permutations": permutations, "coverage": coverage}
     options = _parameters.fill(_core.EvaluationOptions(), given)
     if isinstance(estimator, BottleneckClustering):
-        if fitted or retrain or permutations or any(x is not None for x in (groups, order, cv)):
+        given_rows = any(x is not None for x in (groups, order, cv))
+        if fitted or retrain or baseline or permutations or given_rows:
             raise ValueError(
                 "a clustering is not cross-validated, so it takes no groups, order, cv, fitted, "
-                "retrain or permutations"
+                "retrain, baseline or permutations"
             )
         samples = clone(estimator)._samples(X, training=True)
         cohort = samples.cohort(labels=samples.texts(y, "y"), batches=samples.texts(batch, "batch"))
@@ -153,7 +161,8 @@ def evaluate(
         seeded = clone(estimator).set_params(
             random_state=_parameters.seed_of(estimator.random_state)
         )
-        design = _Design(seeded, given, known, retrain, splits)
+        views = [baseline] if isinstance(baseline, str) else list(baseline)
+        design = _Design(seeded, given, known, retrain, splits, views)
         spreads = not fitted and effective_n_jobs(n_jobs) != 1
         fetch = Spread(design.run_job, X, n_jobs) if spreads else None
         model = estimator._model if fitted else seeded._options()
@@ -190,10 +199,9 @@ def _splits(cv: Any, has_classes: bool, known: dict[str, Any], count: int) -> _S
 
 def _tabulate(text: str, page: str, figures: dict[str, str]) -> Result:
     result = Result(**json.loads(text), html=page, figures=figures)
-    columns = ["value", "spread", "why_undefined", "lower", "upper"]
-    result.scores = pd.DataFrame(list(result.scores.values()), list(result.scores), columns).astype(
-        {name: float for name in columns if name != "why_undefined"}
-    )
+    result.scores = _scores(result.scores)
+    if "baseline" in result:
+        result.baseline |= {key: _scores(result.baseline[key]) for key in ("scores", "gain")}
     for key in result.keys() & {"views", "classes", "per_group", "per_cluster", "representations"}:
         result[key] = _scorecards(result[key], with_intervals=result.task != "cluster")
     if "confusion" in result:
@@ -202,6 +210,13 @@ def _tabulate(text: str, page: str, figures: dict[str, str]) -> Result:
             result.confusion, classes.rename("true"), classes.rename("predicted")
         )
     return result
+
+
+def _scores(scores: dict[str, Any]) -> pd.DataFrame:
+    columns = ["value", "spread", "why_undefined", "lower", "upper"]
+    return pd.DataFrame(list(scores.values()), list(scores), columns).astype(
+        {name: float for name in columns if name != "why_undefined"}
+    )
 
 
 def _scorecards(cards: list[dict[str, Any]], with_intervals: bool) -> pd.DataFrame:

@@ -20,7 +20,7 @@ class EvidentialRegressor(RegressorMixin, SupervisedEstimator):
 
     Parameters
     ----------
-    views, layer, panel, experts, random_state, n_jobs, verbose
+    views, layer, panel, require, experts, random_state, n_jobs, verbose
         As for `EvidentialClassifier`.
     epochs, batch_size, learning_rate, hidden : optional
         The same, for the networks that cohorts of more than 2,500 samples get.

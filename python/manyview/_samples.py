@@ -252,8 +252,8 @@ def _join_rows(
     ids = iter(np.split(spellings[codes], np.cumsum([len(index) for index in indexes])))
     given = []
     for number, (name, rows) in enumerate(parts):
-        own = (rows, []) if isinstance(rows, int) else (len(rows), next(ids).tolist())
-        given.append((name, *own, list(labels) if number >= view_count else []))
+        count, own = (rows, []) if isinstance(rows, int) else (len(rows), next(ids).tolist())
+        given.append((name, count, own, list(labels) if number >= view_count else []))
     with running(1, verbose=False, training=True) as run:  # labels to spare need no warning
         return _core.join_rows(given, view_count, training, run)
 

@@ -33,6 +33,7 @@ class SupervisedEstimator(MultiViewEstimator):
         learning_rate: float | None = None,
         hidden: int | Sequence[int] | None = None,
         panel: int | None = None,
+        require: str | Sequence[str] | None = None,
         experts: str | Sequence[str] | None = None,
         random_state: int | np.random.RandomState | None = 0,
         n_jobs: int | None = None,
@@ -45,6 +46,7 @@ class SupervisedEstimator(MultiViewEstimator):
         self.learning_rate = learning_rate
         self.hidden = hidden
         self.panel = panel
+        self.require = require
         self.experts = experts
         self.random_state = random_state
         self.n_jobs = n_jobs

@@ -14,6 +14,8 @@ namespace manyview {
 
 SampleInfo SampleInfo::select_rows(const Rows& rows) const {
   const auto texts = [&](const Labels& all) { return items_at<std::string>(all, rows); };
+  std::vector<Covariate> selected = covariates;
+  for (Covariate& covariate : selected) covariate.values = texts(covariate.values);
   return {task,
           texts(labels),
           items_at<double>(values, rows),
@@ -25,7 +27,8 @@ SampleInfo SampleInfo::select_rows(const Rows& rows) const {
           texts(order),
           texts(ids),
           is_new,
-          status_name};
+          status_name,
+          std::move(selected)};
 }
 
 Cohort::Cohort(Views views, SampleInfo info, const Run& run, Sources sources)
@@ -41,6 +44,10 @@ Cohort::Cohort(Views views, SampleInfo info, const Run& run, Sources sources)
                                     {info_.order.size(), "times in the order"},
                                     {info_.ids.size(), "IDs"}}) {
     if (count > 0) dataset::require_one_a_row(count, size(), what);
+  }
+  for (Covariate& covariate : info_.covariates) {
+    dataset::require_one_a_row(covariate.values.size(), size(), "values of a covariate");
+    unify_spellings(covariate.values);
   }
   Run keeping = run;
   keeping.on_message = [&](Severity severity, std::string_view text) {

@@ -59,24 +59,44 @@ Explanation explain(const Model& model, const Cohort& cohort, const ExplainOptio
         "shared and own variance");
   }
   const SampleInfo& info = cohort.info();
-  // The cohort of a task knows more of its samples than an explanation needs.
+  const bool has_outcomes = !info.labels.empty() || !info.values.empty();
+  if (predictor == nullptr && has_outcomes && info.task.empty())
+    refuse("a clusterer is explained by its own answers; give no labels");
+  if (!info.covariates.empty() && (predictor == nullptr || !has_outcomes || options.row))
+    refuse("covariates adjust the tests of a cohort's outcomes; give those too, or no covariate");
   const bool has_classes = predictor != nullptr && predictor->kind->has_classes;
-  if (info.task.empty() && !info.labels.empty() && !has_classes)
-    refuse("a model of the kind '{}' is explained by its own answers; give no labels",
-           model.kind());
+  if (predictor != nullptr && has_outcomes && !has_classes && info.task.empty()) {
+    SampleInfo with_task = info;
+    with_task.task = predictor->kind->name;
+    return explain(model, {cohort.views(), with_task, run, cohort.sources()}, options, run);
+  }
   if (info.task.empty() && !info.batches.empty() && clusterer == nullptr)
     refuse("batches are for a clusterer, and this model is none; give no batch");
   Labels labels = has_classes ? info.labels : Labels();
   if (has_classes) respell(labels, predictor->calibration->classes());
   if (options.row >= cohort.size())
     refuse("there is no row {} among {}; count from 0", *options.row, cohort.size());
-  Explanation explanation =
-      clusterer != nullptr ? attribution::explain(*clusterer, cohort, options, run)
-                           : attribution::explain(*predictor, cohort.views(), labels, options, run);
+  std::optional<attribution::Associations> tests;
+  if (predictor != nullptr && has_outcomes && !options.row) {
+    SampleInfo known = info;
+    known.labels = labels;
+    if (!tests.emplace(*predictor, cohort.views(), known, run).has_contrast()) tests.reset();
+  }
+  if (predictor != nullptr && !tests && !options.row) {
+    note(run,
+         "without outcomes that differ no column is tested, so these describe the model and are no "
+         "markers");
+  }
+  Explanation explanation = clusterer != nullptr
+                                ? attribution::explain(*clusterer, cohort, options, run)
+                                : attribution::explain(*predictor, cohort.views(), labels, options,
+                                                       run, tests ? &*tests : nullptr);
   if (explanation.classes.empty()) {
     refuse("there is nothing to explain; give a sample that has one of the model's views{}",
            labels.empty() ? "" : ", and one of its classes or no label");
   }
+  if (tests && explanation.overall.columns.empty())
+    note(run, "no column passes a false discovery rate of {}", options.fdr);
   return explanation;
 }
 

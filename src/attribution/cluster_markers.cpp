@@ -192,7 +192,7 @@ class ClusterMeans {
 Explanation explain(const cluster::Model& model, const Cohort& cohort,
                     const ExplainOptions& options, const Run& run) {
   const ClusterMeans means(model, cohort.views(), cohort.info(), {}, run);
-  return rank_markers(model.embedder.schema, means.profiles(options.row), options.top);
+  return rank_markers(model.embedder.schema, means.profiles(options.row), options);
 }
 
 std::vector<MarkerLevels> cluster_levels(const cluster::Model& model, const Views& views,

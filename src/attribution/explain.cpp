@@ -63,8 +63,8 @@ struct Sums {
   }
 };
 
-Explanation attribute(const Model& model, const Views& views, const Labels& labels, std::size_t top,
-                      const Run& run) {
+Explanation attribute(const Model& model, const Views& views, const Labels& labels,
+                      const ExplainOptions& options, const Associations* tests, const Run& run) {
   constexpr std::size_t chunk = 16;
   const dataset::CheckedTables tables = model.ensemble.match(views, run);
   const Labels& sides = model.calibration->sides();
@@ -103,43 +103,22 @@ Explanation attribute(const Model& model, const Views& views, const Labels& labe
     if (sums[side].rows > 0)
       profiles.push_back(sums[side].mean(sides[side], columns + (model.ensemble.embedder ? 1 : 0)));
   }
-  return rank_markers(model.ensemble.schema, profiles, top);
-}
-
-// An expert's members were trained on different folds, from different seeds. Each resample takes
-// one of them, and half of the rows.
-void resample(Explanation& explanation, const Model& model, const Views& views,
-              const Labels& labels, const ExplainOptions& options, const Run& run) {
-  const std::size_t rows = views.front().values.rows();
-  const std::size_t top = options.top > 0 ? options.top : ExplainOptions().top;
-  std::vector<Explanation> parts;
-  for (std::size_t part = 0; part < options.resamples; ++part) {
-    const Rows half =
-        sample_rows(row_range(0, rows), std::min<std::size_t>((rows + 1) / 2, 200), Random(part));
-    Model partial = model;
-    for (experts::Expert& expert : partial.ensemble.experts)
-      expert.members = {expert.members[part % expert.members.size()]};
-    parts.push_back(attribute(partial, dataset::select_rows(views, half),
-                              items_at<std::string>(labels, half), top, run));
-  }
-  add_stability(explanation, parts, top);
+  return rank_markers(model.ensemble.schema, profiles, options, tests);
 }
 
 }  // namespace
 
 Explanation explain(const Model& model, const Views& views, const Labels& labels,
-                    const ExplainOptions& options, const Run& run) {
+                    const ExplainOptions& options, const Run& run, const Associations* tests) {
   const Rows rows = options.row ? Rows{*options.row} : row_range(0, views.front().values.rows());
   const Views chosen = options.row ? dataset::select_rows(views, rows) : views;
   const Labels own = items_at<std::string>(labels, rows);
-  Explanation explanation = attribute(model, chosen, own, options.top, run);
-  if (explanation.classes.empty()) return explanation;
-  if (!model.summary.beats_chance) {
+  Explanation explanation = attribute(model, chosen, own, options, tests, run);
+  if (!explanation.classes.empty() && !model.summary.beats_chance && tests == nullptr) {
     warn(run,
          "in training this model did no better than chance on held-out samples, so these columns "
          "are probably noise");
   }
-  resample(explanation, model, chosen, own, options, without_messages(run));
   return explanation;
 }
 

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "manyview/explain.hpp"
-#include "supervised/model.hpp"
+#include "attribution/associations.hpp"
 
 namespace manyview::attribution {
 
 /// The public `explain` of a supervised model. `labels` may be empty.
 [[nodiscard]] Explanation explain(const supervised::Model& model, const Views& views,
                                   const Labels& labels, const ExplainOptions& options,
-                                  const Run& run);
+                                  const Run& run, const Associations* tests = nullptr);
 
 }  // namespace manyview::attribution

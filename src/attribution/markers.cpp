@@ -3,22 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <tuple>
 
+#include "attribution/associations.hpp"
 #include "dataset/columns.hpp"
 #include "dataset/labels.hpp"
 #include "metrics/metric.hpp"
 
 namespace manyview::attribution {
 namespace {
-
-void keep_largest(std::vector<ColumnContribution>& columns, std::size_t top) {
-  std::erase_if(columns, [](const auto& column) { return column.contribution == 0; });
-  std::ranges::stable_sort(columns, std::greater(),
-                           [](const auto& column) { return std::abs(column.contribution); });
-  if (top > 0 && top < columns.size()) columns.resize(top);
-  columns.shrink_to_fit();
-}
 
 template <class Whole, class Visit>
 void for_each_drivers(Whole& explanation, const Visit& visit) {
@@ -50,43 +44,34 @@ std::pair<double, double> moments(const Matrix& column, const Rows& rows, double
   return {mean.value().value_or(NAN), square.value().value_or(NAN)};
 }
 
-Drivers drivers_of(const dataset::Schema& schema, const Profile& profile, std::size_t top) {
+Drivers drivers_of(const dataset::Schema& schema, const Profile& profile,
+                   const ExplainOptions& options, const Associations* tests) {
+  const Rows starts = view_starts(schema);
+  const std::vector<double>& parts = profile.contributions;
   Drivers found{profile.label, profile.rows};
-  std::size_t at = 0;
-  for (const ViewSchema& view : schema) {
-    found.views.push_back({view.name});
-    for (std::size_t column = 0; column < view.width; ++column, ++at) {
-      found.views.back().contribution += profile.contributions[at];
-      found.columns.push_back(
-          {view.name, dataset::column_name(view.columns, column), profile.contributions[at]});
-      if (!std::isnan(profile.z_scores[at])) found.columns.back().z_score = profile.z_scores[at];
-    }
+  for (std::size_t v = 0; v < schema.size(); ++v) {
+    const auto own = std::span(parts).subspan(starts[v], schema[v].width);
+    found.views.push_back({schema[v].name, std::accumulate(own.begin(), own.end(), 0.0)});
   }
-  if (at < profile.contributions.size())
-    found.views.push_back({"embedding", profile.contributions[at]});
-  keep_largest(found.columns, top);
+  if (starts.back() < parts.size()) found.views.push_back({"embedding", parts.back()});
+  Rows listed = row_range(0, starts.back());
+  std::erase_if(listed, [&](std::size_t at) {
+    if (tests != nullptr && tests->q_values()[at] <= options.fdr) return false;
+    return parts[at] == 0 || (tests != nullptr && options.fdr < 1);
+  });
+  std::ranges::stable_sort(listed, std::greater(), [&](auto at) { return std::abs(parts[at]); });
+  if (options.top > 0 && options.top < listed.size()) listed.resize(options.top);
+  for (const std::size_t at : listed) {
+    const std::size_t v = std::ranges::upper_bound(starts, at) - starts.begin() - 1;
+    ColumnContribution& column = found.columns.emplace_back(ColumnContribution{
+        schema[v].name, dataset::column_name(schema[v].columns, at - starts[v]), parts[at]});
+    if (!std::isnan(profile.z_scores[at])) column.z_score = profile.z_scores[at];
+    if (tests != nullptr) tests->describe(column, at, profile.label);
+  }
   return found;
 }
 
-}  // namespace
-
-Explanation rank_markers(const dataset::Schema& schema, std::span<const Profile> profiles,
-                         std::size_t top) {
-  if (profiles.empty()) return {};
-  const std::size_t width = profiles.front().contributions.size();
-  Profile overall{"", 0, std::vector<double>(width), std::vector<double>(width, NAN)};
-  Explanation explanation;
-  for (const Profile& profile : profiles) {
-    explanation.classes.push_back(drivers_of(schema, profile, top));
-    overall.rows += profile.rows;
-    for (std::size_t at = 0; at < width; ++at)
-      overall.contributions[at] += profile.contributions[at];
-  }
-  for (double& sum : overall.contributions) sum /= static_cast<double>(profiles.size());
-  explanation.overall = drivers_of(schema, overall, top);
-  return explanation;
-}
-
+// The share of the `parts` that have a column among their `top` ones for the same class.
 void add_stability(Explanation& explanation, std::span<const Explanation> parts, std::size_t top) {
   std::map<std::string, double> times;  // by class, and "" over all classes
   std::map<std::tuple<std::string, std::string, std::string>, double> times_on_top;
@@ -105,6 +90,25 @@ void add_stability(Explanation& explanation, std::span<const Explanation> parts,
       column.stability =
           times_on_top[{drivers.label, column.view, column.column}] / times[drivers.label];
   });
+}
+
+}  // namespace
+
+Explanation rank_markers(const dataset::Schema& schema, std::span<const Profile> profiles,
+                         const ExplainOptions& options, const Associations* tests) {
+  if (profiles.empty()) return {};
+  const std::size_t width = profiles.front().contributions.size();
+  Profile overall{"", 0, std::vector<double>(width), std::vector<double>(width, NAN)};
+  Explanation explanation;
+  for (const Profile& profile : profiles) {
+    explanation.classes.push_back(drivers_of(schema, profile, options, tests));
+    overall.rows += profile.rows;
+    for (std::size_t at = 0; at < width; ++at)
+      overall.contributions[at] += profile.contributions[at];
+  }
+  for (double& sum : overall.contributions) sum /= static_cast<double>(profiles.size());
+  explanation.overall = drivers_of(schema, overall, options, tests);
+  return explanation;
 }
 
 Explanation mean_of(std::span<const Explanation> parts, std::size_t top) {
@@ -135,7 +139,9 @@ Explanation mean_of(std::span<const Explanation> parts, std::size_t top) {
     for (const auto& [view, sum] : sums.views) found.views.push_back({view, sum / rows});
     for (const auto& [name, own] : sums.columns)
       found.columns.push_back({name.first, name.second, own.first / rows, own.second.value()});
-    keep_largest(found.columns, top);
+    std::ranges::stable_sort(found.columns, std::greater(),
+                             [](const auto& column) { return std::abs(column.contribution); });
+    found.columns.resize(std::min(top, found.columns.size()));
     return found;
   };
   Labels labels;

@@ -13,17 +13,18 @@ struct Profile {
   std::vector<double> z_scores{};       ///< NaN where there is none.
 };
 
-/// Each profile's `top` markers, or all for 0, and those of their mean.
+class Associations;
+
+/// Each profile's `top` markers, or all for 0, and those of their mean. With `tests`, only the
+/// columns that pass them.
 [[nodiscard]] Explanation rank_markers(const dataset::Schema& schema,
-                                       std::span<const Profile> profiles, std::size_t top);
+                                       std::span<const Profile> profiles,
+                                       const ExplainOptions& options,
+                                       const Associations* tests = nullptr);
 
 /// The mean by rows of the folds' explanations, with its `top` columns and their stability. A
 /// column that a fold does not list counts as 0 there.
 [[nodiscard]] Explanation mean_of(std::span<const Explanation> parts, std::size_t top);
-
-/// Gives each column its `stability`: the share of the `parts`, such as resamples or folds, that
-/// have it among their `top` columns for the same class.
-void add_stability(Explanation& explanation, std::span<const Explanation> parts, std::size_t top);
 
 /// Where each view starts among the views' columns side by side, and then where the last ends.
 [[nodiscard]] std::vector<std::size_t> view_starts(const dataset::Schema& schema);

@@ -13,21 +13,47 @@ constexpr std::size_t least_candidates = 1000;  // of a view
 // For each row. So heavy a ridge prefers strong columns to ones that only suit these rows.
 constexpr float ridge = 0.25F;
 
+std::vector<std::size_t> known_counts(const Matrix& values, const Rows& rows) {
+  std::vector<std::size_t> counts(values.cols(), rows.size());
+  std::vector<float> cells(values.cols());
+  for (const std::size_t row : rows) {
+    values.read_row(row, cells);
+    for (std::size_t j = 0; j < cells.size(); ++j) counts[j] -= std::isnan(cells[j]) ? 1 : 0;
+  }
+  return counts;
+}
+
 }  // namespace
 
 MarkerChoice::MarkerChoice(const dataset::TrainingData& data, const Rows& rows,
-                           const Outcome& outcome, std::size_t count)
+                           const Outcome& outcome, std::size_t count, std::vector<Marker> required)
     : count_(count),
+      required_(std::move(required)),
       targets_(outcome.residuals.empty() ? outcome.strata.names.size() : 1, rows.size()) {
+  std::size_t fullest = 0;
+  for (std::size_t v = 0; v < data.tables.size(); ++v)
+    fullest = std::max(fullest, dataset::rows_in_any(data.tables, {&v, 1}, rows).size());
   Features features;
   for (std::size_t v = 0; v < data.tables.size(); ++v) {
     const Matrix& values = data.tables[v].values;
     const Rows present = dataset::rows_in_any(data.tables, {&v, 1}, rows);
     if (present.size() < 2) continue;
-    const ColumnEncoding kept = most_relevant(values, present, encode_columns(data.schema[v]),
-                                              outcome, std::max(least_candidates, 2 * count));
-    features.parts.push_back({v, Scaler::fit(Scale::ranks, values, present, kept)});
-    for (const EncodedColumn& input : kept) candidates_.push_back({v, input.column});
+    const std::vector<std::size_t> known = known_counts(values, present);
+    ColumnEncoding wanted, free;
+    for (const EncodedColumn& input : encode_columns(data.schema[v])) {
+      if (std::ranges::count(required_, Marker{v, input.column}) > 0) {
+        wanted.push_back(input);
+      } else if (3 * known[input.column] >= fullest) {
+        free.push_back(input);
+      }
+    }
+    if (!free.empty())
+      free = most_relevant(values, present, free, outcome, std::max(least_candidates, 2 * count));
+    for (const ColumnEncoding& kept : {wanted, free}) {
+      if (!kept.empty())
+        features.parts.push_back({v, Scaler::fit(Scale::ranks, values, present, kept)});
+      for (const EncodedColumn& input : kept) candidates_.push_back({v, input.column});
+    }
   }
   inputs_ = Buffer(candidates_.size(), rows.size());
   Batch scaled;
@@ -79,7 +105,8 @@ std::vector<MarkerChoice::Marker> MarkerChoice::choose(ConstBlock inputs, Buffer
   while (chosen.size() < count_ && !open.empty()) {
     const std::size_t step = chosen.size();
     const std::size_t best = std::ranges::max(open, {}, [&](std::size_t j) {
-      return kernels::dot(products.row(j), products.row(j)) / diagonal[j];
+      return std::pair(std::ranges::count(required_, candidates_[j]),
+                       kernels::dot(products.row(j), products.row(j)) / diagonal[j]);
     });
     chosen.push_back(candidates_[best]);
     std::erase_if(open, [&](std::size_t j) { return candidates_[j] == chosen.back(); });

@@ -18,9 +18,10 @@ class MarkerChoice {
     auto operator<=>(const Marker&) const = default;
   };
 
-  /// `rows` have an outcome. Nothing else of the data is read.
+  /// `rows` have an outcome. Nothing else of the data is read. The `required` columns come first.
+  /// Any other is passed over when under a third as many rows have it as have the fullest view.
   MarkerChoice(const dataset::TrainingData& data, const Rows& rows, const Outcome& outcome,
-               std::size_t count);
+               std::size_t count, std::vector<Marker> required);
 
   /// In the order in which they were chosen. Fewer than `count` if too few columns vary.
   [[nodiscard]] std::vector<Marker> choose() const { return choose(inputs_, targets_); }
@@ -32,7 +33,7 @@ class MarkerChoice {
   [[nodiscard]] std::vector<Marker> choose(ConstBlock inputs, Buffer targets) const;
 
   std::size_t count_;
-  std::vector<Marker> candidates_;
+  std::vector<Marker> required_, candidates_;
   // A column for each sample, and a row for each candidate or for each class.
   Buffer inputs_, targets_;
 };

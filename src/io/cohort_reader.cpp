@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <filesystem>
+#include <sstream>
 
 #include "base/limits.hpp"
 #include "base/messages.hpp"
@@ -62,9 +63,11 @@ class CohortReader {
     if (!request_.groups.empty()) add_column("groups", parse_source(request_.groups));
     if (!request_.batches.empty()) add_column("batch", parse_source(request_.batches));
     if (!request_.order.empty()) add_column("order", parse_source(request_.order));
+    if (!request_.adjust.empty()) add_covariates(parse_source(request_.adjust));
     options_.require_used(grids_);
 
     resolve_ids(table_set(view_grids), request_.model, context_.run);
+    list_covariates();
     for (Input& column : columns_) finish_column(column);
     drop_sheets_of_labels();
     for (Input& view : views_) finish_view(view);
@@ -164,6 +167,24 @@ class CohortReader {
     if (read.column) columns_.back().source.variable = *read.column;
   }
 
+  void add_covariates(Source source) {
+    std::istringstream names(source.variable + ",");
+    while (std::getline(names, source.variable, ',')) add_column("adjust", source);
+  }
+
+  // A table of covariates that names no column gives them all.
+  void list_covariates() {
+    if (request_.adjust.empty() || !columns_.back().grid ||
+        !columns_.back().source.variable.empty())
+      return;
+    Input table = std::move(columns_.back());
+    columns_.pop_back();
+    for (const std::size_t column : value_columns(grids_[*table.grid])) {
+      table.source.variable = grids_[*table.grid].name(column);
+      columns_.push_back(table);
+    }
+  }
+
   [[nodiscard]] TableSet table_set(std::size_t view_grids) {
     TableSet tables{grids_, view_grids, {grids_.begin(), grids_.end()}};
     for (const auto* inputs : {&views_, &columns_}) {
@@ -197,8 +218,8 @@ class CohortReader {
     const CellGrid& grid = grids_[*input.grid];
     const std::size_t column = find_label_column(grid, input.source.variable);
     input.labels = column_labels(grid, column, run_);
-    if (input.name() == "labels" && !request_.task.empty() &&
-        !task_named(request_.task).has_classes) {
+    if (input.name() == "adjust" || (input.name() == "labels" && !request_.task.empty() &&
+                                     !task_named(request_.task).has_classes)) {
       for (std::string& label : input.labels) {
         if (const auto number = parse_number(label, grid.decimal))
           label = fmt::format("{}", *number);
@@ -275,7 +296,7 @@ class CohortReader {
     // A table that also gives the labels must not give them away as a feature.
     Names left_out;
     for (const Input& column : columns_) {
-      if (!same_file(column, input)) continue;
+      if (!same_file(column, input) || column.name() == "adjust") continue;
       for (std::size_t j = 0; j < grids_[*input.grid].cols; ++j) {
         const std::string name = grids_[*input.grid].name(j), &used = column.source.variable;
         // A MuData's own obs has a modality's "time" as "rna:time".
@@ -341,6 +362,12 @@ class CohortReader {
                                                    {"batch", &info.batches},
                                                    {"order", &info.order}};
     for (Input& column : columns_) {
+      if (column.name() == "adjust") {
+        info.covariates.push_back(
+            {column.source.variable.empty() ? column.file : column.source.variable,
+             join.select(part++, std::move(column.labels))});
+        continue;
+      }
       *places.at(column.name()) = join.select(part++, std::move(column.labels));
       if (column.name() == "labels") sources.labels = column.file;
       if (column.name() != "event") continue;
@@ -365,7 +392,7 @@ class CohortReader {
 
 std::vector<std::string> Request::files() const {
   std::vector<std::string> paths = views;
-  paths.insert(paths.end(), {labels, event, groups, batches, order});
+  paths.insert(paths.end(), {labels, event, groups, batches, order, adjust});
   std::erase(paths, "");
   for (std::string& path : paths) path = parse_source(path).path;
   return paths;

@@ -90,6 +90,8 @@ List list(TrainOptions& o) {
                       .help = "Choose this many columns, and use no others",
                       .least = 1,
                       .most = 5000}),
+       bind(o.require, {.name = "require",
+                        .help = "Start the panel with these columns, as VIEW=COLUMN,COLUMN"}),
        bind(o.experts, {.name = "experts",
                         .help = "Try only these kinds of expert, whatever the size of the data: "
                                 "linear, network, kernel, discriminant or trees"})});
@@ -155,7 +157,11 @@ List list(EvaluationOptions& o) {
 List list(ExplainOptions& o) {
   return {bind(o.top, {.name = "top",
                        .help = "List this many columns for each class, or all of them for 0",
-                       .most = any_count})};
+                       .most = any_count}),
+          bind(o.fdr, {.name = "fdr",
+                       .help = "With outcomes, list only the columns that pass this false "
+                               "discovery rate. 1 lists all",
+                       .most = 1})};
 }
 
 List list(AuditOptions& o) {

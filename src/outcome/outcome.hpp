@@ -6,6 +6,7 @@
 #include "dataset/outcomes.hpp"
 #include "fusion/evaluator.hpp"
 #include "manyview/supervised.hpp"
+#include "metrics/regression.hpp"
 
 // An outcome owns all that is particular to it. The rest knows it through these interfaces and
 // `Judge`, and asks no more of it than whether it has classes.
@@ -114,6 +115,9 @@ class Kind : public Task {
 
   /// What no column should give away.
   [[nodiscard]] virtual std::vector<dataset::Aspect> aspects(const SampleInfo& info) const = 0;
+
+  /// What a marker is tested against: one for each class, or one in all. None if nothing differs.
+  [[nodiscard]] virtual std::vector<metrics::Response> responses(const SampleInfo& info) const = 0;
 
   /// `usable` are the rows that have a view, and the preset's `options` are filled in.
   [[nodiscard]] virtual std::shared_ptr<const Target> target(const SampleInfo& info,

@@ -15,7 +15,8 @@ using validation::Study;
 
 Card view_table(const Evaluation& evaluation) {
   std::string caption = evaluation.overall.scores.front().title +
-                        ", in percent, from the view alone; with the views above it; and from all "
+                        ", in percent, when the model of all views is given only this one; with "
+                        "the views above it; and from all "
                         "views when it is missing, taken from another sample, or drowned in noise "
                         "of 8 standard deviations.";
   if (evaluation.options.retrain)
@@ -111,6 +112,25 @@ void add_charts(std::vector<Card>& cards, const Study& study) {
   if (used == 0) cards.push_back(training_figure(study.illustrations.curves));
 }
 
+Finding on_baseline(const Baseline& baseline) {
+  const std::string question =
+      fmt::format("Do the other views add to {}?", fmt::join(baseline.views, " and "));
+  // Accuracy moves in steps, so the ranking of the samples shows a gain sooner.
+  const std::vector<Score>& gains = baseline.gain.scores;
+  const auto ranking = std::ranges::find(gains, "auroc", &Score::name);
+  const Score& gain = ranking == gains.end() ? gains.front() : *ranking;
+  const Score& alone = baseline.scores[gain.name];
+  if (!gain.value || !gain.lower || !gain.upper || !alone.value)
+    return {question, "Unknown: too few samples could be compared."};
+  const std::string_view verdict = *gain.lower > 0   ? "Yes"
+                                   : *gain.upper < 0 ? "No, they harm"
+                                                     : "Not clearly";
+  return {question, fmt::format("{}. {} goes from {:.3f} to {:.3f} on {} samples, a gain of {:.3f} "
+                                "(95% interval {:.3f} to {:.3f}).",
+                                verdict, gain.title, *alone.value, *alone.value + *gain.value,
+                                baseline.gain.rows, *gain.value, *gain.lower, *gain.upper)};
+}
+
 }  // namespace
 
 Report report_of(const Study& study, const Labels& ids) {
@@ -121,6 +141,8 @@ Report report_of(const Study& study, const Labels& ids) {
                 .findings = findings(study),
                 .warnings = evaluation.warnings,
                 .tables = study.judge->tables(evaluation)};
+  if (evaluation.baseline)
+    report.findings.insert(report.findings.begin(), on_baseline(*evaluation.baseline));
   for (const std::string_view name : wording.headline)
     report.headline.push_back({evaluation.overall[name].title, text_of(evaluation.overall[name])});
   std::vector<Card> parts = {view_table(evaluation)};

@@ -46,6 +46,11 @@ Card contribution_figure(const Explanation& explanation) {
 }  // namespace
 
 Report report_of(const Explanation& explanation) {
+  if (explanation.overall.columns.empty()) {
+    return {.title = "What drives this model",
+            .protocol = count_of(explanation.overall.rows, "sample"),
+            .findings = {{"Which columns are markers?", "None was found."}}};
+  }
   return {.title = "What drives this model",
           .protocol = count_of(explanation.overall.rows, "sample"),
           .cards = {contribution_figure(explanation), report::class_markers(explanation)}};
@@ -67,7 +72,14 @@ Result to_result(const Explanation& explanation) {
   table.add("column", [&](std::size_t i) { return lines[i].second.column; });
   table.add("contribution", [&](std::size_t i) { return cell(lines[i].second.contribution); });
   table.add("z_score", [&](std::size_t i) { return cell(lines[i].second.z_score); });
-  table.add("stability", [&](std::size_t i) { return cell(lines[i].second.stability); });
+  table.add("n", [&](std::size_t i) {
+    return lines[i].second.n > 0 ? static_cast<float>(lines[i].second.n) : NAN;
+  });
+  table.add("effect", [&](std::size_t i) { return cell(lines[i].second.effect); });
+  table.add("q_value",
+            [&](std::size_t i) { return std::max(cell(lines[i].second.q_value), 1e-37F); });
+  table.add("level", [&](std::size_t i) { return lines[i].second.level; });
+  table.add("effect_on", [&](std::size_t i) { return lines[i].second.effect_on; });
   return table;
 }
 

@@ -54,10 +54,10 @@ Card class_markers(const Explanation& explanation) {
   TextTable table{{"Class", "Columns"}};
   for (const Drivers& drivers : explanation.classes) {
     std::vector<std::string> markers;
-    for (const auto& [view, column, contribution, z_score, stability] : drivers.columns) {
-      if (contribution <= 0 || markers.size() == markers_for_each_class) continue;
-      const char* arrow = !z_score ? "" : *z_score > 0 ? "↑\u00a0" : "↓\u00a0";
-      markers.push_back(fmt::format("{}{}\u00a0({})", arrow, column, view));
+    for (const ColumnContribution& own : drivers.columns) {
+      if (own.contribution <= 0 || markers.size() == markers_for_each_class) continue;
+      const char* arrow = !own.z_score ? "" : *own.z_score > 0 ? "↑\u00a0" : "↓\u00a0";
+      markers.push_back(fmt::format("{}{}\u00a0({})", arrow, own.column, own.view));
     }
     table.rows.push_back({{drivers.label}, {fmt::format("{}", fmt::join(markers, ", "))}});
   }

@@ -44,7 +44,7 @@ Finding on_views(const Evaluation& evaluation, const outcome::Wording& wording, 
   };
   const Score& first = evaluation.overall.scores.front();
   std::string answer = fmt::format(
-      "Alone, '{}' does best ({} {}){}.", best.name,
+      "As the model's sole input, '{}' does best ({} {}){}.", best.name,
       (wording.fair_score.empty() ? first : evaluation.overall[wording.fair_score]).title,
       text_of(best[fair]),
       std::ranges::any_of(evaluation.views, is_level) ? ", though not clearly" : "");

@@ -37,12 +37,17 @@ Json json_of(const Drivers& drivers) {
   for (const auto& [view, contribution] : drivers.views) {
     json["views"].push_back({{"view", view}, {"contribution", contribution}});
   }
-  for (const auto& [view, column, contribution, z_score, stability] : drivers.columns) {
-    json["columns"].push_back({{"view", view},
-                               {"column", column},
-                               {"contribution", contribution},
-                               {"z_score", or_null(z_score)},
-                               {"stability", or_null(stability)}});
+  const auto text = [](const std::string& own) { return own.empty() ? Json() : Json(own); };
+  for (const ColumnContribution& column : drivers.columns) {
+    json["columns"].push_back({{"view", column.view},
+                               {"column", column.column},
+                               {"contribution", column.contribution},
+                               {"z_score", or_null(column.z_score)},
+                               {"n", column.n > 0 ? Json(column.n) : Json()},
+                               {"effect", or_null(column.effect)},
+                               {"q_value", or_null(column.q_value)},
+                               {"level", text(column.level)},
+                               {"effect_on", text(column.effect_on)}});
   }
   return json;
 }
@@ -66,6 +71,11 @@ std::string to_json(const Evaluation& evaluation) {
   if (!evaluation.classes.empty()) json["classes"] = json_of(evaluation.classes);
   json["views"] = json_of(evaluation.views);
   if (!evaluation.classes.empty()) json["confusion"] = evaluation.confusion;
+  if (const auto& baseline = evaluation.baseline) {
+    json["baseline"] = {{"views", baseline->views},
+                        {"scores", json_of(baseline->scores.scores)},
+                        {"gain", json_of(baseline->gain.scores)}};
+  }
   json["warnings"] = evaluation.warnings;
   return dump(json, 2);
 }

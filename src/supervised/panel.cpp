@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "base/messages.hpp"
+#include "base/names.hpp"
+#include "base/spelling.hpp"
 #include "base/thread_pool.hpp"
 #include "dataset/columns.hpp"
 #include "features/marker_choice.hpp"
@@ -22,9 +24,25 @@ using Markers = std::vector<MarkerChoice::Marker>;
 constexpr std::size_t most_rows = 4000;  // that choose the columns
 constexpr std::size_t resamples = 50;
 
-MarkerChoice choice_on(const Problem& problem, const Rows& rows, std::size_t size) {
-  return {problem.data, problem.sample(rows, most_rows, Random(problem.seed)).rows,
-          problem.outcome(), size};
+Markers required_by(const TrainOptions& options, const dataset::Schema& schema) {
+  std::set<MarkerChoice::Marker> required;
+  const ViewSchema* view = schema.size() == 1 ? schema.data() : nullptr;
+  for (const std::string& text : options.require) {
+    const std::size_t equals = text.find('=');
+    if (equals != text.npos) view = find_named(text.substr(0, equals), schema, &ViewSchema::name);
+    if (view == nullptr) refuse("the required {} names no view; write VIEW=COLUMN", shown(text));
+    Labels names;
+    for (std::size_t j = 0; j < view->width; ++j)
+      names.push_back(dataset::column_name(view->columns, j));
+    const auto column = find_name(equals == text.npos ? text : text.substr(equals + 1), names);
+    if (!column)
+      refuse("the required {} is no column of {}, which has {}", shown(text), shown(view->name),
+             quoted_list(names));
+    required.insert({static_cast<std::size_t>(view - schema.data()), *column});
+  }
+  if (required.size() > options.panel)
+    refuse("{} columns are required of a smaller panel; make it larger", required.size());
+  return {required.begin(), required.end()};
 }
 
 dataset::Panel panel_of(const dataset::Schema& schema, Markers markers) {
@@ -78,8 +96,18 @@ void correct(Model& model, outcome::HeldOutOpinions nested, const outcome::Targe
 Model train_panel(const Views& views, const SampleInfo& info, const TrainOptions& options,
                   const Run& run, std::optional<CohortSize> size) {
   const Training whole(views, info, options, run, size);
-  const MarkerChoice choice = choice_on(whole, whole.labelled, *options.panel);
+  const Markers required = required_by(options, whole.data.schema);
+  const auto choice_on = [&](const Rows& rows) {
+    return MarkerChoice(whole.data, whole.sample(rows, most_rows, Random(whole.seed)).rows,
+                        whole.outcome(), *options.panel, required);
+  };
+  const MarkerChoice choice = choice_on(whole.labelled);
   const Markers markers = choice.choose();
+  for (const MarkerChoice::Marker& marker : required) {
+    if (std::ranges::count(markers, marker) > 0) continue;
+    refuse("the required column {} does not vary among the labelled samples; leave it out",
+           shown(dataset::column_name(whole.data.schema[marker.view].columns, marker.column)));
+  }
   const dataset::Panel panel = panel_of(whole.data.schema, markers);
   if (markers.size() < *options.panel)
     note(run, "only {} columns vary, so the panel has no more", markers.size());
@@ -93,8 +121,7 @@ Model train_panel(const Views& views, const SampleInfo& info, const TrainOptions
   model.ensemble.panel = panel;
   model.summary.panel = with_frequencies(whole, choice, markers, run);
   const auto choose = [&](const Rows& rows) {
-    return panel_of(whole.data.schema, choice_on(whole, rows, *options.panel).choose())
-        .select(views);
+    return panel_of(whole.data.schema, choice_on(rows).choose()).select(views);
   };
   correct(model, nested_opinions(whole, info, options, *size, choose, quiet), *whole.outcomes);
   if (!model.summary.beats_chance) {

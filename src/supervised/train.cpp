@@ -147,6 +147,7 @@ outcome::HeldOutAnswers Training::answer_all_rows(const Run& run) {
 Model train(const Views& views, const SampleInfo& info, const TrainOptions& options, const Run& run,
             const std::optional<CohortSize>& size) {
   if (options.panel) return train_panel(views, info, options, run, size);
+  if (!options.require.empty()) refuse("required columns are for a panel; give its size too");
   Training training(views, info, options, run, size);
   Model model = training.fit(run);
   if (!size && may_be_flattered(model)) {

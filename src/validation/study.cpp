@@ -12,6 +12,7 @@
 #include "store/safetensors.hpp"
 #include "supervised/predict.hpp"
 #include "supervised/train.hpp"
+#include "validation/baseline.hpp"
 #include "validation/chance.hpp"
 #include "validation/inputs.hpp"
 #include "validation/view_trials.hpp"
@@ -23,7 +24,7 @@ constexpr std::size_t most_sites = 30;
 constexpr std::size_t least_mean_site = 10;  // smaller groups are patients, and not sites
 constexpr std::size_t least_deciding_permutations = 19;
 
-constexpr auto view_terms = std::to_array<charts::Term>({{"alone", "Alone"},
+constexpr auto view_terms = std::to_array<charts::Term>({{"alone", "Sole input"},
                                                          {"added", "Added in turn"},
                                                          {"missing", "Missing"},
                                                          {"swapped", "Swapped"},
@@ -80,8 +81,13 @@ class CrossValidation {
     names_ = supervised::view_names(data.schema);
     // A fold may lack a view, so the others cannot go by position.
     if (saved == nullptr) views_ = named_views();
-    fold_jobs_ =
-        splits_.folds.size() * (options.retrain && views_.size() > 1 ? 1 + views_.size() : 1);
+    rounds_ = {views_};
+    for (std::size_t v = 0; options.retrain && views_.size() > 1 && v < views_.size(); ++v) {
+      Matrix& values = rounds_.emplace_back(views_)[v].values;
+      values = missing(values);
+    }
+    if (!options.baseline.empty()) add_baseline_round();
+    fold_jobs_ = splits_.folds.size() * rounds_.size();
     count_ = fold_jobs_ + splits_.per_repeat() * options.permutations;
   }
 
@@ -123,6 +129,12 @@ class CrossValidation {
                                              std::span(out_.views), std::span(out_.per_group)})
       charts::name_scores(cards, wording.scores);
     charts::name_scores(out_.views, view_terms);
+    if (!baseline_.empty()) {
+      Baseline& found = out_.baseline.emplace(compare_with_baseline(
+          judge(), scorer, answers_, answers_of(rounds_.size() - 1), baseline_));
+      for (Scorecard* card : {&found.scores, &found.gain})
+        charts::name_scores({card, 1}, wording.scores);
+    }
     Verdicts& verdicts = out_.verdicts;
     if (options_.permutations > 0) verdicts.p_value = p_value();
     verdicts.beats_chance = options_.permutations >= least_deciding_permutations
@@ -145,10 +157,29 @@ class CrossValidation {
     return named;
   }
 
-  [[nodiscard]] Views without_view(std::size_t view) const {
-    Views others = views_;
-    others[view].values = missing(others[view].values);
-    return others;
+  void add_baseline_round() {
+    if (saved_ != nullptr)
+      refuse(
+          "a baseline needs training, and a saved model is scored as it is; give only one of them");
+    Views& round = rounds_.emplace_back(views_);
+    for (std::size_t v = 0; const bool is_kept : baseline_views(options_.baseline, names_)) {
+      if (is_kept) baseline_.push_back(round[v]);
+      if (!is_kept) round[v].values = missing(round[v].values);
+      ++v;
+    }
+  }
+
+  // The held-out answers of models that have only the views of this round.
+  [[nodiscard]] Answers answers_of(std::size_t round) {
+    Answers answers;
+    for (std::size_t index = 0; index < splits_.folds.size(); ++index) {
+      const Run quiet = without_messages(next_run());
+      const Rows& test = splits_.folds[index].test;
+      fold_model(round * splits_.folds.size() + index, quiet)
+          .answer({dataset::select_rows(rounds_[round], test), test}, answers, quiet,
+                  {options_.coverage});
+    }
+    return answers;
   }
 
   // What `run_job` gave in another process.
@@ -199,8 +230,8 @@ class CrossValidation {
 
   [[nodiscard]] FoldModel fold_model(std::size_t job, const Run& run) const {
     const std::size_t fold = job % splits_.folds.size(), round = job / splits_.folds.size();
-    return train(judge(), round == 0 ? views_ : without_view(round - 1), info_,
-                 splits_.folds[fold].train, fold, fold / splits_.per_repeat(), run,
+    return train(judge(), rounds_[round], info_, splits_.folds[fold].train, fold,
+                 fold / splits_.per_repeat(), run,
                  options_.fetch_job ? std::optional(job) : std::nullopt);
   }
 
@@ -226,8 +257,7 @@ class CrossValidation {
       trials.add_fold(model, test, random_.fork(2).fork(index), quiet);
       if (index >= splits_.per_repeat()) continue;
       answers_.first_repeat = answers_.marks.size();
-      if (options_.charts)
-        explanations_.push_back(model.explain(test, {.top = 200, .resamples = 0}, quiet));
+      if (options_.charts) explanations_.push_back(model.explain(test, {.top = 200}, quiet));
       if (index > 0) continue;
       calibration = model.model.calibration;
       study_.illustrations.curves = model.model.summary.curves;
@@ -283,14 +313,7 @@ class CrossValidation {
 
   // How much lower the loss is with the view than under models that never had it, row by row.
   Score gain_of(std::size_t view, const Scorer& scorer) try {
-    const Views others = without_view(view);
-    Answers without;
-    for (std::size_t index = 0; views_.size() > 1 && index < splits_.folds.size(); ++index) {
-      const Run quiet = without_messages(next_run());
-      const Rows& test = splits_.folds[index].test;
-      fold_model((1 + view) * splits_.folds.size() + index, quiet)
-          .answer({dataset::select_rows(others, test), test}, without, quiet);
-    }
+    const Answers without = views_.size() > 1 ? answers_of(1 + view) : Answers();
     return scorer.score("gain", without.marks, "there is no other view", [&](const Rows& picked) {
       metrics::Mean mean;
       for (const std::size_t at : picked)
@@ -352,6 +375,8 @@ class CrossValidation {
   Trainings trainings_;
   const outcome::Kind& kind_;
   Views views_;
+  std::vector<Views> rounds_;  // of folds: with all views, without each, and with the baseline's
+  Views baseline_;
   SampleInfo info_;  // in whose groups related rows are joined
   Labels names_;     // of the views
   Rows usable_;      // those that have a view

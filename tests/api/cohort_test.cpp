@@ -48,7 +48,9 @@ TEST(Cohort, ThatTrainedAModelCanExplainAndEvaluateIt) {
   for (const double value : data.values) texts.push_back(std::to_string(value));
   const Cohort cohort(data.views, {.task = "regress", .labels = texts});
   const SupervisedModel model = SupervisedModel::train(cohort, {.experts = {"trees"}});
-  EXPECT_EQ(to_json(explain(model, cohort)), to_json(explain(model, data.views)));
+  const ColumnContribution tested = explain(model, cohort).overall.columns.at(0);
+  EXPECT_EQ(tested.contribution, explain(model, data.views).overall.columns.at(0).contribution);
+  EXPECT_LT(tested.q_value.value(), 0.01);
   EXPECT_EQ(to_json(evaluate(model, Cohort(data.views, {.labels = texts}))),
             to_json(evaluate(model, cohort)));
 }

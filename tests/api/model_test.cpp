@@ -97,6 +97,7 @@ TEST(OptionsByName, ReachTheStructAndComeBackFromAModelFile) {
                                               {"class_weight", "balanced"},
                                               {"class_weights", options::ByName{{"b", 2}}},
                                               {"panel", std::uint64_t{4}},
+                                              {"require", Labels{"x=2"}},
                                               {"experts", Labels{"trees", "network"}}};
   TrainOptions set;
   for (const options::Option& option : options::list(set)) option.set(given.at(option.name));
@@ -188,7 +189,7 @@ TEST(Report, HoldsItsCardsAsData) {
   const auto views = card_of<charts::TextTable>(report.cards, "Which views matter");
   ASSERT_EQ(views.rows.size(), 2);
   EXPECT_EQ(views.rows[1][0].text, "y");
-  EXPECT_EQ(views.header[2], "Alone");
+  EXPECT_EQ(views.header[2], "Sole input");
   EXPECT_NEAR(std::stod(views.rows[1][2].text), 100 * result.views[1]["alone"].value.value(), 0.05);
 
   const auto confusion = card_of<charts::Grid>(report.cards, "Confusion matrix");

@@ -144,3 +144,17 @@ def test_respelled_tables_give_identical_predictions(folder):
 def test_a_mistyped_instruction_set_is_an_error(folder, monkeypatch):
     monkeypatch.setenv("MANYVIEW_SIMD", "AVX22")
     folder.refused("embed genes.csv", "MANYVIEW_SIMD is 'AVX22'")
+
+
+def test_explain_reads_covariates_by_name_or_all_of_them(folder):
+    folder.train()
+    clinic = folder.lipids[["l0"]].assign(sex=["F", "M"] * 30, site="one")
+    clinic.iloc[:2, 0] = None
+    clinic[::-1].to_csv("clinic.csv", sep=";", decimal=",")
+    call = "explain model genes.csv lipids.csv --labels labels.csv --fdr 1 --adjust clinic.csv"
+    done = folder.ok(f"{call}:L0,sex")
+    assert "for lack of 'l0': 2" in done.stderr
+    tested = {line.split(",")[2]: line.split(",")[5] for line in done.stdout.splitlines()}
+    assert (tested["g1"], tested["l0"]) == ("58", "")
+    folder.refused(call, "'site' is constant")
+    folder.refused(f"{call}:age", "no column 'age'")

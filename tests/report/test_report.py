@@ -91,7 +91,7 @@ def test_text_and_json_give_the_same_scores(manyview):
     text = manyview("evaluate", *DATA)
     result = json.loads(manyview("evaluate", *DATA, "--json"))
     assert f"{100 * result['scores']['accuracy']['value']:.1f}% of the time" in text
-    assert f"Alone, '{VIEW}' does best" in text
+    assert f"sole input, '{VIEW}' does best" in text
     assert "\x1b" not in text
     assert sorted(card["name"] for card in result["classes"]) == sorted(CLASSES)
 

@@ -40,7 +40,7 @@ INSTANTIATE_TEST_SUITE_P(Presets, Explain, ::testing::Values(Preset::recommended
 
 TEST_P(Explain, FindsPlantedColumnsAndIgnoresJunk) {
   const auto [overall, classes] =
-      explain(train(junk_and_genes(1)), junk_and_genes(2), planted_labels(rows));
+      explain(train(junk_and_genes(1)), junk_and_genes(2), planted_labels(rows), {.fdr = 1});
   std::set<std::string> top;
   for (int rank = 0; rank < 3; ++rank)
     top.insert(overall.columns[rank].view + overall.columns[rank].column);

@@ -83,11 +83,20 @@ TEST(Panel, ServesMeasurementsAndSurvival) {
   EXPECT_LT(followed.overall["curve_calibration_error"].value.value(), 0.08);
 }
 
-TEST(Explain, RealMarkersAreStableAndTheRestAreNot) {
-  const Classifier model = Classifier::train(haystack(90, 1), planted_labels(90), {.hidden = {16}});
-  const Drivers found = explain(model, haystack(60, 7), planted_labels(60), {.top = 6}).overall;
-  EXPECT_EQ(found.columns[0].stability, 1);
-  EXPECT_LT(found.columns[5].stability.value(), 1);
+TEST(Panel, StartsWithTheRequiredColumnsAndPassesOverRareOnes) {
+  Graded data(200, 1);
+  std::vector<float> rare(200, NAN);
+  std::copy_n(data.values.begin(), 60, rare.begin());
+  data.views.push_back({"rare", Matrix(200, 1, rare)});
+  const auto train = [&](std::size_t size, const Labels& required) {
+    return Regressor::train(data.views, data.values, {.panel = size, .require = required});
+  };
+  EXPECT_EQ(columns_in(train(4, {"Weak=2", "3"}).summary()),
+            (std::set<std::string>{"strong1", "weak1", "weak2", "weak3"}));
+  EXPECT_FALSE(columns_in(train(6, {}).summary()).contains("rare1"));
+  EXPECT_TRUE(columns_in(train(2, {"rare=1"}).summary()).contains("rare1"));
+  expect_refused([&] { return train(2, {"weak=age"}); }, {"'weak=age'", "no column"});
+  expect_refused([&] { return train(1, {"weak=1", "2"}); }, {"2 columns", "larger"});
 }
 
 TEST(Explain, TheExpertOfAnEmbeddingHasALineOfItsOwn) {

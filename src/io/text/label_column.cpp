@@ -25,16 +25,20 @@ void simplify_whole_floats(Labels& labels, char decimal) {
 
 }  // namespace
 
-std::size_t find_label_column(const CellGrid& grid, const std::string& name) {
-  std::vector<std::string> others;
+std::vector<std::size_t> value_columns(const CellGrid& grid) {
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < grid.cols; ++column) {
     if ((grid.has_ids || grid.transposed) && column == grid.key) continue;
     if (grid.has_ids && grid.name(column).empty() && column == 0) continue;  // row numbers
-    if (grid.unwanted.contains(column)) continue;
-    others.push_back(grid.name(column));
-    columns.push_back(column);
+    if (!grid.unwanted.contains(column)) columns.push_back(column);
   }
+  return columns;
+}
+
+std::size_t find_label_column(const CellGrid& grid, const std::string& name) {
+  const std::vector<std::size_t> columns = value_columns(grid);
+  std::vector<std::string> others(columns.size());
+  std::ranges::transform(columns, others.begin(), [&](std::size_t j) { return grid.name(j); });
   if (!name.empty()) {
     if (std::ranges::count(others, name) > 1)
       refuse("{} has several columns named {}; rename all but one", grid.file, shown(name));

@@ -21,4 +21,7 @@ namespace manyview::io {
 /// A column of a table that was read as text. Missing cells are empty.
 [[nodiscard]] Labels column_labels(const CellGrid& grid, std::size_t column, const Run& run);
 
+/// Those that are not the IDs, and that no option leaves out.
+[[nodiscard]] std::vector<std::size_t> value_columns(const CellGrid& grid);
+
 }  // namespace manyview::io

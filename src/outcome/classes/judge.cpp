@@ -23,7 +23,7 @@ constexpr auto class_terms = std::to_array<Term>({
     {"vacuity_auroc", "Vacuity AUROC", "Noisy samples told from clean; 1 is best", false},
     {"recall", "Recall"},
     {"precision", "Precision"},
-    {"alone_auroc", "AUROC alone", {}, false},
+    {"alone_auroc", "AUROC as sole input", {}, false},
 });
 
 class ClassJudge final : public Judge {

@@ -118,6 +118,17 @@ class ClassKind final : public Kind {
     return {dataset::aspect_of_classes("the labels", info.labels)};
   }
 
+  [[nodiscard]] std::vector<metrics::Response> responses(const SampleInfo& info) const override {
+    const dataset::EncodedLabels labels = dataset::encode_labels(info.labels);
+    std::vector<metrics::Response> all;
+    for (const std::string& own : labels.names.size() > 1 ? labels.names : Labels()) {
+      all.push_back({.family = metrics::Response::Family::logistic, .name = own});
+      for (const std::string& label : info.labels)
+        all.back().values.push_back(label.empty() ? NAN : static_cast<double>(label == own));
+    }
+    return all;
+  }
+
   [[nodiscard]] std::shared_ptr<const Target> target(const SampleInfo& info, const Rows& usable,
                                                      const TrainOptions& given,
                                                      const Run& run) const override {

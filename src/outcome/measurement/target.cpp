@@ -156,6 +156,10 @@ class MeasurementKind final : public Kind {
     return {{"the outcome", info.values, false, 0.15}};
   }
 
+  [[nodiscard]] std::vector<metrics::Response> responses(const SampleInfo& info) const override {
+    return {{.values = info.values}};
+  }
+
   [[nodiscard]] std::shared_ptr<const Target> target(const SampleInfo& info, const Rows& usable,
                                                      const TrainOptions& /*options*/,
                                                      const Run& /*run*/) const override {

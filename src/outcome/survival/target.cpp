@@ -107,6 +107,15 @@ class SurvivalKind final : public Kind {
     return {status, time};
   }
 
+  [[nodiscard]] std::vector<metrics::Response> responses(const SampleInfo& info) const override {
+    metrics::Response response{metrics::Response::Family::cox};
+    for (const auto [time, event] : follow_ups(info)) {
+      response.values.push_back(time);
+      response.events.push_back(event ? 1 : 0);
+    }
+    return {response};
+  }
+
   [[nodiscard]] std::shared_ptr<const Target> target(const SampleInfo& info, const Rows& usable,
                                                      const TrainOptions& /*options*/,
                                                      const Run& /*run*/) const override {
