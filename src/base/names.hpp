@@ -31,6 +31,7 @@ inline constexpr std::size_t no_match = SIZE_MAX;
 template <class Items, class NameOf>
 [[nodiscard]] auto* find_named(std::string_view wanted, Items& items, NameOf name_of) {
   std::vector<std::string> names;
+  names.reserve(std::size(items));
   for (const auto& item : items) names.emplace_back(std::invoke(name_of, item));
   const std::optional<std::size_t> at = find_name(wanted, names);
   return at ? &items[*at] : nullptr;

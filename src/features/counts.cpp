@@ -175,6 +175,7 @@ Matrix Depth::thinned(const Matrix& values, const dataset::EncodedLabels& strata
     if (has_stratum(row)) depths[strata.codes[row]].push_back(of(own));
   }
   std::vector<float> medians;
+  medians.reserve(depths.size());
   for (const std::vector<float>& own : depths)
     medians.push_back(own.size() < linalg::least_averaged ? INFINITY : linalg::quantile(own, 0.5));
   const float least = std::ranges::min(medians);

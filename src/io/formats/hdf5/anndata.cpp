@@ -121,7 +121,8 @@ class AnnDataFile : public DataFile {
     for (const std::string& modality : modalities_) {
       const DataFrame own(root_.at("mod/" + modality + "/obs"));
       Strings full;
-      for (const std::string& column : own.columns()) full.push_back(modality + ":" + column);
+      for (const std::string& column : own.columns())
+        full.push_back(fmt::format("{}:{}", modality, column));
       const auto at =
           find_name(given, full) ? find_name(given, full) : find_name(given, own.columns());
       if (at) found.emplace_back(own, own.columns()[*at]);
