@@ -43,3 +43,4 @@ dependencies:
   - pytest
   - safetensors
   - scikit-image
+  - statsmodels

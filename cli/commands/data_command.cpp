@@ -84,6 +84,12 @@ void DataCommand::add_groups(const std::string& purpose, const std::string& head
                  set_text(request_.groups)}});
 }
 
+void DataCommand::add_adjust(const std::string& heading) {
+  add(heading, {{"--adjust", "FILE[:COLUMNS]",
+                 "Adjust the tests of markers for these covariates, such as age and sex",
+                 set_text(request_.adjust)}});
+}
+
 void DataCommand::add_batches(const std::string& help, const std::string& heading) {
   add(heading, {{"--batch", "FILE[:COLUMN]", help, set_text(request_.batches)}});
 }

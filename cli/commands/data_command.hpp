@@ -27,6 +27,7 @@ class DataCommand : public Command {
   void add_event();
   void add_groups(const std::string& purpose = "never train and test on the same group",
                   const std::string& heading = "Options");
+  void add_adjust(const std::string& heading = "Options");
   void add_batches(const std::string& help, const std::string& heading = "Options");
   /// -o and --verbatim, for a table of results.
   void add_output(const std::string& help);

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <optional>
-#include <sstream>
 
 #include "arguments/model_options.hpp"
 #include "arguments/values.hpp"
@@ -99,18 +98,17 @@ class Evaluate : public DataCommand {
           set_true(options_.retrain)},
          {"--baseline", "VIEW,...",
           "Also train on these views alone, such as the clinic, to see what the others add",
-          [this](const std::string& text) {
-            std::istringstream names(text + ",");
-            for (std::string view; std::getline(names, view, ',');)
-              options_.baseline.push_back(view);
-          }},
+          [this](const std::string& text) { options_.baseline = io::split_list(text); }},
          {"--predictions", "CSV", "Also write every held-out answer", set_text(predictions_path_)},
          {"--verbatim", "",
           "Write text exactly in --predictions, with no ' before what a spreadsheet would run as a "
           "formula",
           set_true(verbatim_)},
-         {"--show-ids", "", "In the report, name the samples that are most often wrong",
+         {"--show-ids", "",
+          "In the report, show single samples: name those that are most often wrong, with their "
+          "outcomes",
           set_true(options_.show_ids)}});
+    add_adjust(supervised_heading);
     add_groups("never train and test on the same group", supervised_heading);
     add_batches("Read each sample's batch, and remove its effect", cluster_heading);
     for (Option option : flags_of(options::list(options_))) {

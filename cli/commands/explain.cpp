@@ -22,9 +22,7 @@ class Explain : public DataCommand {
         "Test each column against these outcomes. By default they are the classes stored with the "
         "views, if any");
     add_event();
-    add("Options", {{"--adjust", "FILE[:COLUMNS]",
-                     "Adjust the tests for these covariates, such as age and sex",
-                     set_text(request_.adjust)}});
+    add_adjust();
     add_groups("count each group once in the tests");
     add_batches("Read each sample's batch, if the clusters were made with --batch");
     add("Options", flags_of(options::list(options_)));

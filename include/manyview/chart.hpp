@@ -29,7 +29,8 @@ struct Axis {
 };
 
 struct Series {
-  enum class Style { dots, line, line_and_dots, guide };
+  /// Each of `intervals` is three points: one end, the estimate and the other end.
+  enum class Style { dots, line, line_and_dots, guide, intervals };
 
   std::string name{};  ///< Left out of the legend when empty.
   Style style = Style::line_and_dots;
@@ -42,6 +43,7 @@ struct Plot {
   Axis y{};
   std::vector<Series> series{};
   std::string table_title{};  ///< Heads the series' `under_ticks`.
+  std::string note{};         ///< A line of statistics that belongs in the picture.
 };
 
 /// A table of shaded cells.

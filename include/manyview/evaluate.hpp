@@ -9,6 +9,7 @@
 
 #include "manyview/classifier.hpp"
 #include "manyview/clusterer.hpp"
+#include "manyview/explain.hpp"
 #include "manyview/outcomes.hpp"
 #include "manyview/report.hpp"
 #include "manyview/supervised.hpp"
@@ -30,7 +31,7 @@ struct EvaluationOptions {
   bool retrain = false;          ///< Also trains without each view, for that view's "gain".
   std::vector<Split> splits{};   ///< In place of `folds` and `repeats`.
   bool charts = false;           ///< Whether the report gets its `cards`, which take some time.
-  bool show_ids = false;         ///< Whether those name the samples that are most often wrong.
+  bool show_ids = false;         ///< Whether those show single samples, with their outcomes.
   /// To train elsewhere: gives what `evaluation_job` gave for one of so many jobs. They are asked
   /// for in rising order, and the result is the same.
   std::function<std::string(std::size_t job, std::size_t jobs)> fetch_job{};
@@ -66,11 +67,12 @@ struct Verdicts {
   std::optional<double> p_value{};         ///< From the permutations, if there were any.
 };
 
-/// Models of some views alone, on the same folds. Both cards cover the samples with such a view.
+/// Simpler models on the same folds. Both cards cover the samples that have one of the `views`.
 struct Baseline {
   std::vector<std::string> views{};
   Scorecard scores{};
-  Scorecard gain{};  ///< Of all views over these, paired. Positive is better, also for an error.
+  Scorecard
+      gain{};  ///< Of the whole model over these, paired. Positive is better, also for an error.
 };
 
 /// Whose answer a held-out one is. All three count from 0.
@@ -97,7 +99,10 @@ struct Evaluation {
   Predictions predictions{};  ///< One for each of `held_out`.
   Result table{};             ///< The same beside their truths, as `--predictions` writes them.
   Report report{};
-  std::optional<Baseline> baseline{};
+  std::optional<Baseline> baseline{};  ///< Of the views of the option `baseline` alone.
+  std::optional<Baseline> linear{};    ///< Beside it: one penalised linear model of all columns.
+  /// The dozen clearest of each view among the columns that pass a false discovery rate of 0.1.
+  std::vector<ColumnContribution> markers{};
 };
 
 /// Each scorecard holds "stability", and the agreement with the labels when there are some.

@@ -42,6 +42,9 @@ struct ColumnContribution {
   std::optional<double> q_value{};  ///< The least false discovery rate at which it is listed.
   std::string level{};              ///< Of a category, against its other levels.
   std::string effect_on{};          ///< The class whose odds are meant, against the other classes.
+  std::optional<double> standard_error{};  ///< Of the `effect`.
+  /// As VIEW=COLUMN, for one that passes only by its product with that column, or with itself.
+  std::string together_with{};
 };
 
 /// What drives the answer for some rows.
@@ -55,6 +58,7 @@ struct Drivers {
 struct Explanation {
   Drivers overall{};               ///< The mean of `classes`, each counting alike.
   std::vector<Drivers> classes{};  ///< Those that have rows, in the model's order.
+  std::string effect_name{};       ///< Such as "Log odds ratio". Empty when nothing was tested.
 };
 
 /// Of a supervised model: integrated gradients from the average training sample to each row. A row

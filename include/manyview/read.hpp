@@ -63,9 +63,12 @@ struct ReadOption {
   /// Refuses values that it does not take. The front end adds the option's name in its own terms.
   void set(TableOptions& options, std::span<const std::string> values) const;
 
-  /// The same for one text, in which commas separate a list's values and "\," is a comma.
+  /// The same for one text, which may be a list.
   void parse(TableOptions& options, std::string_view text) const;
 };
+
+/// Commas separate the values, and "\," is a comma.
+[[nodiscard]] Labels split_list(std::string_view text);
 
 /// The command line's flags and the keywords of `manyview.read` both follow from this list.
 [[nodiscard]] std::span<const ReadOption> read_options();

@@ -26,6 +26,11 @@ struct PanelMarker {
   std::string view{};
   std::string column{};  ///< Its number from 1 when it has no name.
   double frequency = 0;  ///< How often a random half of the training rows chooses it too.
+  /// Whether the value, the risk or the odds of `effect_on` go "up" or "down" with it, taken alone.
+  /// Empty in a model of release 0.2.
+  std::string direction{};
+  std::string level{};      ///< Of a category: the clearest, which `direction` is of.
+  std::string effect_on{};  ///< Of classes: the clearest, or the second of two.
 };
 
 /// What the size of the cohort and the option `experts` decided. The preset `paper` has none, and

@@ -72,8 +72,8 @@ class EvidentialClassifier(ClassifierMixin, SupervisedEstimator):
         its `weight` in the fused answer. `attrs["accuracy"]` says whether that accuracy is plain,
         balanced or weighted.
     panel_ : DataFrame
-        With `panel`: each chosen `view` and `column`, and the `frequency` with which half of the
-        samples choose it.
+        With `panel`: each chosen `view` and `column`, its `direction`, and the `frequency` with
+        which half of the samples choose it.
     loss_curves_ : dict of ndarray
         The mean loss of each epoch, for each network.
 

@@ -17,7 +17,7 @@ from sklearn.model_selection import check_cv
 from manyview import _core, _parameters
 from manyview._clustering import BottleneckClustering
 from manyview._parameters import DEFAULT_COVERAGE
-from manyview._result import Result, to_frame
+from manyview._result import Result, marker_frame, to_frame
 from manyview._run import muted, running
 from manyview._samples import Samples
 from manyview._spread import Spread
@@ -71,6 +71,7 @@ def evaluate(
     cv: Any = None,
     retrain: bool = False,
     baseline: str | Sequence[str] = (),
+    adjust: Any = None,
     permutations: int = 0,
     show_ids: bool = False,
     n_jobs: int | None = None,
@@ -108,11 +109,14 @@ def evaluate(
         Also train without each view, which gives `views` the column `gain`.
     baseline : str or list of str
         Also train on these views alone. The result's `baseline` then has their `scores`, and the
-        paired `gain` of all views over them, which is positive where those do better.
+        paired `gain` of all views over them, which is positive where those do better. `linear`
+        has the same for one penalised linear model of all columns.
+    adjust : data frame, Series or list of str, optional
+        Covariates for the tests of the result's `markers`, as for `explain`.
     permutations : int
         How often to repeat the evaluation with shuffled outcomes, for `p_value`.
     show_ids : bool
-        Whether the page names the samples that are most often wrong.
+        Whether the page shows single samples, and names those that are most often wrong.
     n_jobs : int, optional
         How many of the folds and permutations to train at once, through joblib, whose backend may
         be Dask. The result is the same. A clustering, or a `fitted` estimator, has none to spread.
@@ -134,11 +138,11 @@ def evaluate(
     given = {"folds": folds, "repeats": repeats, "permutations": permutations, "coverage": coverage}
     options = _parameters.fill(_core.EvaluationOptions(), given)
     if isinstance(estimator, BottleneckClustering):
-        given_rows = any(x is not None for x in (groups, order, cv))
+        given_rows = any(x is not None for x in (groups, order, cv, adjust))
         if fitted or retrain or baseline or permutations or given_rows:
             raise ValueError(
                 "a clustering is not cross-validated, so it takes no groups, order, cv, fitted, "
-                "retrain, baseline or permutations"
+                "retrain, baseline, adjust or permutations"
             )
         samples = clone(estimator)._samples(X, training=True)
         cohort = samples.cohort(labels=samples.texts(y, "y"), batches=samples.texts(batch, "batch"))
@@ -166,9 +170,10 @@ def evaluate(
         spreads = not fitted and effective_n_jobs(n_jobs) != 1
         fetch = Spread(design.run_job, X, n_jobs) if spreads else None
         model = estimator._model if fitted else seeded._options()
+        cohort = samples.cohort(**known, covariates=samples.covariates(adjust))
         with estimator._run(training=True) as run, fetch or nullcontext():
             shown, table, rows = _core.evaluate(
-                samples.cohort(**known), model, design.options(), run, repr(estimator), fetch
+                cohort, model, design.options(), run, repr(estimator), fetch
             )
         result = _tabulate(*shown)
         truth = samples.align(y, "y") if is_classifier(estimator) else np.array([])
@@ -200,8 +205,10 @@ def _splits(cv: Any, has_classes: bool, known: dict[str, Any], count: int) -> _S
 def _tabulate(text: str, page: str, figures: dict[str, str]) -> Result:
     result = Result(**json.loads(text), html=page, figures=figures)
     result.scores = _scores(result.scores)
-    if "baseline" in result:
-        result.baseline |= {key: _scores(result.baseline[key]) for key in ("scores", "gain")}
+    for rival in result.keys() & {"baseline", "linear"}:
+        result[rival] |= {key: _scores(result[rival][key]) for key in ("scores", "gain")}
+    if "markers" in result:
+        result.markers = marker_frame(result.markers, ["view", "column"])
     for key in result.keys() & {"views", "classes", "per_group", "per_cluster", "representations"}:
         result[key] = _scorecards(result[key], with_intervals=result.task != "cluster")
     if "confusion" in result:

@@ -9,7 +9,7 @@ from sklearn.base import is_classifier
 from manyview import _core, _parameters
 from manyview._clustering import BottleneckClustering
 from manyview._evaluate import KINDS
-from manyview._result import Result
+from manyview._result import Result, marker_frame
 from manyview._supervised import SupervisedEstimator
 
 
@@ -55,7 +55,8 @@ def explain(
         `columns_by_class`. A `contribution` is the mean push on the log-odds of the class, by
         integrated gradients. `z_score` is how far the class lies above the training mean. With
         `y`, a column has its `n`, `q_value` and `effect`: a log odds ratio of `effect_on`,
-        a slope or a log hazard ratio, for each standard deviation or for its `level`. See
+        a slope or a log hazard ratio, for each standard deviation or for its `level`, with its
+        `standard_error`. One that passes only beside another is `together_with` that. See
         `evaluate` for the page.
     """
     if not isinstance(estimator, SupervisedEstimator | BottleneckClustering):
@@ -78,10 +79,7 @@ def explain(
     else:
         known = {"labels": samples.texts(y, "y")}
     known |= {"batches": samples.texts(batch, "batch"), "groups": samples.texts(groups, "groups")}
-    known["covariates"] = [
-        _core.Covariate(str(name), samples.texts(values, str(name)))
-        for name, values in _covariates(adjust)
-    ]
+    known["covariates"] = samples.covariates(adjust)
     cohort = samples.cohort(**known, is_new=True)
     with estimator._run() as run:
         text, page, figures = _core.explain(estimator._model, cohort, options, run, repr(estimator))
@@ -100,20 +98,9 @@ def explain(
     )
 
 
-def _covariates(adjust: Any) -> list[tuple[Any, Any]]:
-    if adjust is None:
-        return []
-    names = [adjust] if isinstance(adjust, str) else adjust
-    if isinstance(names, list) and all(isinstance(name, str) for name in names):
-        return [(name, name) for name in names]
-    return list(pd.DataFrame(adjust).items())
-
-
 def _by_class(classes: list[dict[str, Any]], key: str) -> list[dict[str, Any]]:
     return [{"label": one["label"], **row} for one in classes for row in one[key]]
 
 
 def _columns(rows: list[dict[str, Any]], *first: str) -> pd.DataFrame:
-    numbers = ["contribution", "z_score", "n", "effect", "q_value"]
-    table = pd.DataFrame(rows, columns=[*first, "view", "column", *numbers, "level", "effect_on"])
-    return table.astype(dict.fromkeys(numbers, float))
+    return marker_frame(rows, [*first, "view", "column", "contribution", "z_score"])

@@ -33,8 +33,8 @@ class EvidentialRegressor(RegressorMixin, SupervisedEstimator):
         For each view, and each expert that joins views, its out-of-fold R² alone as `score`, and
         its `weight` in the fused answer.
     panel_ : DataFrame
-        With `panel`: each chosen `view` and `column`, and the `frequency` with which half of the
-        samples choose it.
+        With `panel`: each chosen `view` and `column`, its `direction`, and the `frequency` with
+        which half of the samples choose it.
     loss_curves_ : dict of ndarray
         The mean loss of each epoch, for each network.
 

@@ -51,3 +51,11 @@ def to_frame(table: _core.Result, index: pd.Index, classes: Mapping[str, Any] = 
         return cells
 
     return pd.DataFrame({name: convert(table[name]) for name in table.names}, index)
+
+
+def marker_frame(rows: list[dict[str, Any]], first: list[str]) -> pd.DataFrame:
+    """The `first` columns, and then those of a test."""
+    tested = ["n", "effect", "q_value", "level", "effect_on", "standard_error", "together_with"]
+    table = pd.DataFrame(rows, columns=[*first, *tested])
+    numbers = {"contribution", "z_score", "n", "effect", "q_value", "standard_error"}
+    return table.astype(dict.fromkeys(numbers & set(table), float))

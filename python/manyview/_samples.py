@@ -57,6 +57,13 @@ class Samples:
         """Optional labels or groups, as the core takes them."""
         return [] if values is None else to_texts(self.align(values, what))
 
+    def covariates(self, table: Any) -> list[_core.Covariate]:
+        """Each column of an optional table, or each named column of `obs`."""
+        names = [table] if isinstance(table, str) else [] if table is None else table
+        is_named = isinstance(names, list) and all(isinstance(name, str) for name in names)
+        columns = zip(names, names) if is_named else pd.DataFrame(table).items()
+        return [_core.Covariate(str(name), self.texts(cells, str(name))) for name, cells in columns]
+
     def cohort(self, **known: Any) -> _core.Cohort:
         """These views, with the lists of `SampleInfo` that are `known`. Runs every check."""
         is_named = not known.get("is_new") or known.get("batches")  # in a message

@@ -104,7 +104,8 @@ class SupervisedEstimator(MultiViewEstimator):
     def _adopt(self, model: _core.Model, classes: Any = None) -> dict[str, Any]:
         described = super()._adopt(_core.SupervisedModel(model))
         self._class_values: dict[str, Any] = {}
-        self.panel_ = pd.DataFrame(described.get("panel"), columns=["view", "column", "frequency"])
+        of_panel = ["view", "column", "frequency", "direction", "level", "effect_on"]
+        self.panel_ = pd.DataFrame(described.get("panel"), columns=of_panel)
         sources = pd.DataFrame(described["sources"]).set_index("name").rename_axis("source")
         self.sources_ = (
             sources.drop(columns="is_view").astype(float).set_axis(["score", "weight"], axis=1)

@@ -10,8 +10,7 @@ namespace manyview {
 namespace {
 
 Evaluation with_report(validation::Study study, const Cohort& cohort) {
-  study.evaluation.report =
-      report::report_of(study, study.evaluation.options.show_ids ? cohort.info().ids : Labels());
+  study.evaluation.report = report::report_of(study, cohort.info().ids);
   return std::move(study.evaluation);
 }
 
@@ -80,7 +79,10 @@ Explanation explain(const Model& model, const Cohort& cohort, const ExplainOptio
   if (predictor != nullptr && has_outcomes && !options.row) {
     SampleInfo known = info;
     known.labels = labels;
-    if (!tests.emplace(*predictor, cohort.views(), known, run).has_contrast()) tests.reset();
+    const fusion::Ensemble& ensemble = predictor->ensemble;
+    tests.emplace(ensemble.schema, ensemble.match(cohort.views(), without_messages(run)),
+                  *predictor->kind, known, run);
+    if (!tests->has_contrast()) tests.reset();
   }
   if (predictor != nullptr && !tests && !options.row) {
     note(run,

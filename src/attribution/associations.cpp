@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
-#include <numbers>
 
 #include "attribution/markers.hpp"
 #include "base/names.hpp"
@@ -15,25 +13,21 @@
 namespace manyview::attribution {
 namespace {
 
-constexpr std::size_t least_rows = 8, least_carriers = 3;
 constexpr std::size_t cells_at_once = 16'000'000, most_cells = 200'000'000;
+constexpr std::size_t most_paired_rows = 2000, most_paired_columns = 2000;
+constexpr double most_products = 4e9;
+// Pairs are a family of their own, at this share of the false discovery rate.
+constexpr double share_for_pairs = 0.1;
 
-// Each known cell's rank, from −1/2 to 1/2, so that no outlier decides. A gap gets 0. Empty where
-// hardly any cell differs from the others.
-Numbers centred_ranks(const Numbers& cells) {
-  std::vector<std::pair<double, std::size_t>> known;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (!std::isnan(cells[i])) known.emplace_back(cells[i], i);
+// These columns of these rows, one after the other.
+std::vector<Numbers> columns_of(const Matrix& values, const Rows& rows) {
+  std::vector columns(values.cols(), Numbers(rows.size()));
+  std::vector<float> cells(values.cols());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    values.read_row(rows[i], cells);
+    for (std::size_t j = 0; j < cells.size(); ++j) columns[j][i] = cells[j];
   }
-  std::ranges::sort(known);
-  Numbers ranks(cells.size());
-  for (std::size_t first = 0, last = 0; first < known.size(); first = last) {
-    while (last < known.size() && known[last].first == known[first].first) ++last;
-    if (known.size() - (last - first) < least_carriers) return {};
-    const double rank = static_cast<double>(first + last) / static_cast<double>(2 * known.size());
-    for (std::size_t i = first; i < last; ++i) ranks[known[i].second] = rank - 0.5;
-  }
-  return known.size() < least_rows ? Numbers() : ranks;
+  return columns;
 }
 
 // A level against all the others. A number stays as it is.
@@ -45,29 +39,6 @@ Numbers feature_of(const Column& column, Numbers cells, std::size_t level) {
   return cells;
 }
 
-// The two-sided p-value of the score Σ x r. Its variance is that under permutation, or that of the
-// groups' own sums if greater. With a rare level and a rare class the score is skewed, which Wilson
-// and Hilferty's cube root allows for.
-double score_test(const Numbers& x, const Numbers& r, double freedom, std::span<const int> groups) {
-  const auto rows = static_cast<double>(x.size());
-  double x_cubes = 0, r_cubes = 0, variance = dot(x, x) * dot(r, r) / freedom;
-  if (!(variance > 1e-24 * dot(r, r))) return NAN;
-  std::map<int, double> sums;
-  for (std::size_t i = 0; i < x.size(); ++i) {
-    x_cubes += x[i] * x[i] * x[i];
-    r_cubes += r[i] * r[i] * r[i];
-    if (!groups.empty()) sums[groups[i]] += x[i] * r[i];
-  }
-  const double score = dot(x, r);
-  const double skew =
-      std::copysign(1.0, score) * x_cubes * r_cubes / (rows * std::pow(variance, 1.5));
-  double of_groups = 0;
-  for (const auto& [group, sum] : sums) of_groups += sum * sum;
-  double z = std::abs(score) / std::sqrt(std::max(variance, of_groups));
-  if (skew > 1e-6) z = std::min(z, 6 / skew * (std::cbrt(1 + skew * z / 2) - 1) + skew / 6);
-  return std::erfc(z / std::numbers::sqrt2);
-}
-
 const Column& column_of(const ViewSchema& view, std::size_t column) {
   static const Column unnamed;
   return view.columns.empty() ? unnamed : view.columns[column];
@@ -75,24 +46,15 @@ const Column& column_of(const ViewSchema& view, std::size_t column) {
 
 }  // namespace
 
-// The rows that have a view, and what the covariates leave of each response there.
-struct Associations::Tested {
-  Rows rows;
-  Residuals adjusted;
-  std::vector<Numbers> residuals{};
-  std::vector<int> groups{};
-};
-
-Associations::Associations(const supervised::Model& model, const Views& views,
-                           const SampleInfo& info, const Run& run)
-    : data_{model.ensemble.schema, model.ensemble.match(views, without_messages(run)), {}, {}},
-      responses_(model.kind->responses(info)) {
+Associations::Associations(dataset::Schema schema, dataset::CheckedTables tables,
+                           const outcome::Kind& kind, const SampleInfo& info, const Run& run)
+    : data_{std::move(schema), std::move(tables), {}, {}}, responses_(kind.responses(info)) {
   if (!has_contrast()) return;
   const Numbers& outcomes = responses_.front().values;
   Rows& rows = data_.rows = dataset::rows_in_any(data_.tables, row_range(0, data_.tables.size()),
                                                  row_range(0, outcomes.size()));
   std::erase_if(rows, [&](std::size_t row) { return std::isnan(outcomes[row]); });
-  design_.emplace(info.covariates, model.kind->aspects(info), rows, run);
+  design_.emplace(info.covariates, kind.aspects(info), rows, run);
   for (std::size_t v = 0; v < data_.tables.size(); ++v)
     data_.mostly_zeros.push_back(dataset::is_mostly_zeros(data_.tables[v], data_.schema[v]));
   Labels strata(outcomes.size());
@@ -105,17 +67,16 @@ Associations::Associations(const supervised::Model& model, const Views& views,
 
   Labels covariates;
   for (const Covariate& covariate : info.covariates) covariates.push_back(covariate.name);
-  Numbers p_values;
-  for (std::size_t v = 0; v < data_.tables.size(); ++v) test_view(v, covariates, p_values, run);
-  q_values_ = metrics::q_values(p_values);
+  for (std::size_t v = 0; v < data_.tables.size(); ++v) test_view(v, covariates, run);
+  q_values_ = metrics::q_values(p_values_);
+  test_pairs();
 }
 
-Associations::Tested Associations::prepare(std::size_t view) const {
+Tested Associations::prepare(const Rows& views, std::size_t most_rows) const {
   const Rows rows =
-      sample_rows(dataset::rows_in_any(data_.tables, {&view, 1}, data_.rows),
-                  std::max<std::size_t>(most_cells / data_.schema[view].width, 2000), Random(0));
+      sample_rows(dataset::rows_in_any(data_.tables, views, data_.rows), most_rows, Random(0));
   Tested tested{rows, design_->on(rows)};
-  if (rows.size() < least_rows + tested.adjusted.basis().size()) tested.rows.clear();
+  if (rows.size() < 8 + tested.adjusted.basis().size()) tested.rows.clear();
   for (std::size_t r = 0; r < responses_.size() && !tested.rows.empty(); ++r)
     tested.residuals.push_back(regress(responses_[r], rows, tested.adjusted.basis()).residuals);
   tested.groups = items_at<int>(groups_, rows);
@@ -126,18 +87,16 @@ Associations::Tested Associations::prepare(std::size_t view) const {
 Associations::Finding Associations::test(const Tested& tested, const Column& column,
                                          const Numbers& cells,
                                          std::optional<std::size_t> only) const {
-  const auto freedom = static_cast<double>(cells.size() - 1 - tested.adjusted.basis().size());
   Finding best;
   double tests = 0;
   const std::size_t levels = std::max<std::size_t>(column.levels.size(), 1);
   for (std::size_t level = levels == 2 ? 1 : 0; level < levels; ++level) {
     if (!column.levels.empty() && column.levels[level].empty()) continue;  // too rare to be named
-    const Numbers ranks = centred_ranks(feature_of(column, cells, level));
+    const Numbers ranks = testable_ranks(feature_of(column, cells, level));
     if (ranks.empty()) continue;
     const Numbers x = tested.adjusted.of(ranks);
-    for (std::size_t r = responses_.size() == 2 && !only ? 1 : 0; r < responses_.size(); ++r) {
-      if (only && r != only) continue;
-      const double p_value = score_test(x, tested.residuals[r], freedom, tested.groups);
+    for (const std::size_t r : only ? Rows{*only} : tested.responses()) {
+      const double p_value = tested.p_value(x, r);
       if (std::isnan(p_value)) continue;
       ++tests;
       if (!(best.p_value <= p_value)) best = {p_value, r, level};
@@ -147,14 +106,14 @@ Associations::Finding Associations::test(const Tested& tested, const Column& col
   return best;
 }
 
-void Associations::test_view(std::size_t view, const Labels& covariates, Numbers& p_values,
-                             const Run& run) {
+void Associations::test_view(std::size_t view, const Labels& covariates, const Run& run) {
   const ViewSchema& schema = data_.schema[view];
   const Matrix& values = data_.tables[view].values;
-  const Tested& tested = *tested_.emplace_back(std::make_shared<Tested>(prepare(view)));
+  const Tested& tested =
+      tested_.emplace_back(prepare({view}, std::max<std::size_t>(most_cells / schema.width, 2000)));
   const Rows& rows = tested.rows;
-  const std::size_t start = p_values.size();
-  p_values.resize(start + schema.width, NAN);
+  const std::size_t start = p_values_.size();
+  p_values_.resize(start + schema.width, NAN);
   if (rows.empty()) return;
   std::vector<float> row(schema.width);
   const std::size_t step = std::max<std::size_t>(cells_at_once / rows.size(), 1);
@@ -168,7 +127,7 @@ void Associations::test_view(std::size_t view, const Labels& covariates, Numbers
       Numbers cells(rows.size());
       for (std::size_t j = begin; j < end; ++j) {
         for (std::size_t i = 0; i < rows.size(); ++i) cells[i] = block[i][j];
-        p_values[start + first + j] = test(tested, column_of(schema, first + j), cells).p_value;
+        p_values_[start + first + j] = test(tested, column_of(schema, first + j), cells).p_value;
       }
     });
   }
@@ -176,51 +135,107 @@ void Associations::test_view(std::size_t view, const Labels& covariates, Numbers
   const View whole{schema.name, values, schema.columns};
   for (const std::size_t j :
        dataset::check_columns(whole, dataset::ColumnSample(values), "").identifiers)
-    p_values[start + j] = NAN;
+    p_values_[start + j] = NAN;
   for (const std::string& name : covariates) {
     if (const Column* same = find_named(name, schema.columns, &Column::name))
-      p_values[start + (same - schema.columns.data())] = NAN;
+      p_values_[start + (same - schema.columns.data())] = NAN;
   }
 }
 
-void Associations::describe(ColumnContribution& column, std::size_t at,
-                            const std::string& label) const {
-  if (std::isnan(q_values_[at])) return;
-  const Rows starts = view_starts(data_.schema);
-  const std::size_t view = std::ranges::upper_bound(starts, at) - starts.begin() - 1;
-  const Tested& tested = *tested_[view];
-  const Column& own = column_of(data_.schema[view], at - starts[view]);
-  const Matrix values = dataset::select_columns(data_.tables[view].values, {at - starts[view]});
-  Numbers cells;
-  for (float cell = 0; const std::size_t row : tested.rows) {
-    values.read_row(row, {&cell, 1});
-    cells.push_back(cell);
+// The pairs grow as the square of the columns, so the narrowest views come first.
+void Associations::test_pairs() {
+  Rows by_width = row_range(0, data_.schema.size()), views;
+  std::ranges::stable_sort(by_width, {}, [&](std::size_t v) { return data_.schema[v].width; });
+  const auto cells =
+      static_cast<double>(std::min(data_.rows.size(), most_paired_rows) * responses_.size());
+  for (std::size_t width = 0; const std::size_t v : by_width) {
+    if (tested_[v].rows.empty()) continue;
+    width += data_.schema[v].width;
+    if (width <= most_paired_columns && std::pow(width, 2) * cells <= most_products)
+      views.push_back(v);
   }
+  const Tested tested = prepare(views, most_paired_rows);
+  if (tested.rows.empty()) return;
+  const Rows starts = view_starts(data_.schema);
+  Rows places;
+  std::vector<Numbers> columns;
+  for (const std::size_t v : views) {
+    for (std::size_t j = 0; Numbers & column : columns_of(data_.tables[v].values, tested.rows)) {
+      if (!std::isnan(p_values_[starts[v] + j]) &&
+          column_of(data_.schema[v], j).levels.size() <= 2) {
+        places.push_back(starts[v] + j);
+        columns.push_back(std::move(column));
+      }
+      ++j;
+    }
+  }
+  if (columns.empty()) return;
+  const std::vector<Interaction> found = interactions(tested, std::move(columns));
+  Numbers p_values(found.size());
+  std::ranges::transform(found, p_values.begin(), &Interaction::p_value);
+  for (std::size_t i = 0; const double q_value : metrics::q_values(p_values)) {
+    double& own = q_values_[places[i]];
+    if (q_value / share_for_pairs < own && own > ExplainOptions().fdr) {
+      own = q_value / share_for_pairs;
+      partners_[places[i]] = places[found[i].partner];
+    }
+    ++i;
+  }
+}
+
+Marker Associations::marker(std::size_t at, const std::string& label) const {
+  const auto [view, j] = locate(data_.schema, at);
+  Marker marker{named(data_.schema, at), {}};
+  if (std::isnan(q_values_[at])) return marker;
+  ColumnContribution& column = marker.column;
+  const Tested& tested = tested_[view];
+  const Column& own = column_of(data_.schema[view], j);
+  const Matrix values = dataset::select_columns(data_.tables[view].values, {j});
+  marker.values = columns_of(values, row_range(0, values.rows())).front();
   std::optional<std::size_t> only;
   for (std::size_t r = 0; r < responses_.size(); ++r) {
     if (responses_[r].name == label) only = r;
   }
-  const Finding found = test(tested, own, cells, only);
+  const Finding found = test(tested, own, items_at<double>(marker.values, tested.rows), only);
+  marker.values = feature_of(own, marker.values, found.level);
   column.q_value = q_values_[at];
-  Rows rows;
-  Numbers x;
-  for (std::size_t i = 0; const double value : feature_of(own, cells, found.level)) {
-    const std::size_t row = tested.rows[i++];
-    if (std::isnan(value)) continue;
-    rows.push_back(row);
-    x.push_back(value);
+  if (const auto partner = partners_.find(at); partner != partners_.end()) {
+    const ColumnContribution other = named(data_.schema, partner->second);
+    column.together_with = other.view + "=" + other.column;
   }
+  Rows rows = tested.rows;
+  std::erase_if(rows, [&](std::size_t row) { return std::isnan(marker.values[row]); });
   column.n = rows.size();
-  if (std::isnan(found.p_value)) return;
-  x = Residuals(x.size(), {}).of(x);
+  if (std::isnan(found.p_value)) return marker;
+  Numbers x = Residuals(rows.size(), {}).of(items_at<double>(marker.values, rows));
   const double spread = std::sqrt(dot(x, x) / static_cast<double>(x.size() - 1));
   for (double& value : x) value /= spread;
-  std::vector<Numbers> columns = design_->on(rows).basis();
-  columns.push_back(std::move(x));
-  const double slope = regress(responses_[found.response], rows, std::move(columns)).slopes.back();
-  column.effect = own.levels.empty() ? slope : slope / spread;
+  Tested fitted{rows, design_->on(rows), {}, items_at<int>(groups_, rows)};
+  std::vector<Numbers> columns = fitted.adjusted.basis();
+  columns.push_back(x);
+  const auto [slopes, residuals, error] =
+      regress(responses_[found.response], rows, std::move(columns));
+  fitted.residuals = {residuals};
+  const double unit = own.levels.empty() ? 1 : spread;
+  column.effect = slopes.back() / unit;
+  if (std::isfinite(error))
+    column.standard_error =
+        error * std::sqrt(fitted.design_effect(fitted.adjusted.of(x), 0)) / unit;
   column.effect_on = responses_[found.response].name;
   if (!own.levels.empty()) column.level = own.levels[found.level];
+  return marker;
+}
+
+std::vector<Marker> Associations::clearest(double fdr, std::size_t most_of_a_view) const {
+  Rows passing = row_range(0, q_values_.size()), listed(data_.schema.size());
+  std::erase_if(passing, [&](std::size_t at) { return !(q_values_[at] <= fdr); });
+  std::ranges::stable_sort(passing, {},
+                           [&](std::size_t at) { return std::pair(q_values_[at], p_values_[at]); });
+  std::vector<Marker> markers;
+  for (const std::size_t at : passing) {
+    if (listed[locate(data_.schema, at).first]++ < most_of_a_view) markers.push_back(marker(at));
+  }
+  return markers;
 }
 
 }  // namespace manyview::attribution

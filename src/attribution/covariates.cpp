@@ -48,10 +48,6 @@ bool determines(const std::vector<Numbers>& columns, const dataset::Aspect& aspe
 
 }  // namespace
 
-double dot(const Numbers& a, const Numbers& b) {
-  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
-}
-
 Residuals::Residuals(std::size_t rows, std::vector<Numbers> columns) {
   for (Numbers& column : columns) {
     const double before = dot(column, column);

@@ -2,13 +2,12 @@
 
 #include "dataset/leaks.hpp"
 #include "manyview/cohort.hpp"
-#include "metrics/regression.hpp"
+#include "metrics/significance.hpp"
 
 namespace manyview::attribution {
 
+using metrics::dot;
 using metrics::Numbers;
-
-[[nodiscard]] double dot(const Numbers& a, const Numbers& b);
 
 /// What remains of a column after its least-squares fit on a constant and some others.
 class Residuals {

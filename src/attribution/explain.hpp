@@ -1,6 +1,7 @@
 #pragma once
 
 #include "attribution/associations.hpp"
+#include "supervised/model.hpp"
 
 namespace manyview::attribution {
 

@@ -20,28 +20,12 @@ void for_each_drivers(Whole& explanation, const Visit& visit) {
   std::ranges::for_each(explanation.classes, visit);
 }
 
-// Null for a column that is categorical, or that a saved model knows by another name.
-std::optional<Matrix> values_of(const ColumnContribution& marker, const Views& views) {
-  const auto view = std::ranges::find(views, marker.view, &View::name);
-  for (std::size_t j = 0; view != views.end() && j < view->values.cols(); ++j) {
-    if (dataset::column_name(view->columns, j) != marker.column) continue;
-    if (!view->columns.empty() && !view->columns[j].levels.empty()) break;
-    return dataset::select_columns(view->values, {j});
-  }
-  return std::nullopt;
-}
-
-// The mean of the values in `rows`, and of their squares, about `centre`.
-std::pair<double, double> moments(const Matrix& column, const Rows& rows, double centre) {
-  metrics::Mean mean, square;
-  for (const std::size_t row : rows) {
-    float value = 0;
-    column.read_row(row, {&value, 1});
-    if (std::isnan(value)) continue;
-    mean.add(value - centre);
-    square.add(std::pow(value - centre, 2));
-  }
-  return {mean.value().value_or(NAN), square.value().value_or(NAN)};
+// The largest in size first, and only `top` of them unless that is 0.
+template <class Item, class Size>
+void keep_top(std::vector<Item>& items, std::size_t top, const Size& size) {
+  std::ranges::stable_sort(items, std::greater(),
+                           [&](const Item& item) { return std::abs(size(item)); });
+  if (top > 0 && top < items.size()) items.resize(top);
 }
 
 Drivers drivers_of(const dataset::Schema& schema, const Profile& profile,
@@ -59,14 +43,12 @@ Drivers drivers_of(const dataset::Schema& schema, const Profile& profile,
     if (tests != nullptr && tests->q_values()[at] <= options.fdr) return false;
     return parts[at] == 0 || (tests != nullptr && options.fdr < 1);
   });
-  std::ranges::stable_sort(listed, std::greater(), [&](auto at) { return std::abs(parts[at]); });
-  if (options.top > 0 && options.top < listed.size()) listed.resize(options.top);
+  keep_top(listed, options.top, [&](std::size_t at) { return parts[at]; });
   for (const std::size_t at : listed) {
-    const std::size_t v = std::ranges::upper_bound(starts, at) - starts.begin() - 1;
-    ColumnContribution& column = found.columns.emplace_back(ColumnContribution{
-        schema[v].name, dataset::column_name(schema[v].columns, at - starts[v]), parts[at]});
+    ColumnContribution& column = found.columns.emplace_back(
+        tests != nullptr ? tests->marker(at, profile.label).column : named(schema, at));
+    column.contribution = parts[at];
     if (!std::isnan(profile.z_scores[at])) column.z_score = profile.z_scores[at];
-    if (tests != nullptr) tests->describe(column, at, profile.label);
   }
   return found;
 }
@@ -108,6 +90,7 @@ Explanation rank_markers(const dataset::Schema& schema, std::span<const Profile>
   }
   for (double& sum : overall.contributions) sum /= static_cast<double>(profiles.size());
   explanation.overall = drivers_of(schema, overall, options, tests);
+  if (tests != nullptr) explanation.effect_name = tests->effect_name();
   return explanation;
 }
 
@@ -139,9 +122,7 @@ Explanation mean_of(std::span<const Explanation> parts, std::size_t top) {
     for (const auto& [view, sum] : sums.views) found.views.push_back({view, sum / rows});
     for (const auto& [name, own] : sums.columns)
       found.columns.push_back({name.first, name.second, own.first / rows, own.second.value()});
-    std::ranges::stable_sort(found.columns, std::greater(),
-                             [](const auto& column) { return std::abs(column.contribution); });
-    found.columns.resize(std::min(top, found.columns.size()));
+    keep_top(found.columns, top, [](const auto& column) { return column.contribution; });
     return found;
   };
   Labels labels;
@@ -159,19 +140,15 @@ std::vector<std::size_t> view_starts(const dataset::Schema& schema) {
   return starts;
 }
 
-std::vector<MarkerLevels> marker_levels(const Drivers& overall, const Views& views,
-                                        const Rows& rows, std::span<const Rows> groups) {
-  std::vector<MarkerLevels> markers;
-  for (const ColumnContribution& column : overall.columns) {
-    const std::optional<Matrix> values = values_of(column, views);
-    if (!values || column.contribution == 0) continue;
-    const double centre = moments(*values, rows, 0).first;
-    const double spread = std::sqrt(moments(*values, rows, centre).second);
-    markers.push_back({column.view, column.column});
-    for (const Rows& group : groups)
-      markers.back().z_scores.push_back(moments(*values, group, centre).first / spread);
-  }
-  return markers;
+std::pair<std::size_t, std::size_t> locate(const dataset::Schema& schema, std::size_t at) {
+  std::size_t view = 0;
+  while (at >= schema[view].width) at -= schema[view++].width;
+  return {view, at};
+}
+
+ColumnContribution named(const dataset::Schema& schema, std::size_t at) {
+  const auto [view, column] = locate(schema, at);
+  return {schema[view].name, dataset::column_name(schema[view].columns, column)};
 }
 
 }  // namespace manyview::attribution

@@ -29,16 +29,16 @@ class Associations;
 /// Where each view starts among the views' columns side by side, and then where the last ends.
 [[nodiscard]] std::vector<std::size_t> view_starts(const dataset::Schema& schema);
 
+/// The view of the column at this place among them, and its place in that view.
+[[nodiscard]] std::pair<std::size_t, std::size_t> locate(const dataset::Schema& schema,
+                                                         std::size_t at);
+[[nodiscard]] ColumnContribution named(const dataset::Schema& schema, std::size_t at);
+
 /// A row of a heat map: how far each class or cluster lies above the average in one column.
 struct MarkerLevels {
   std::string view;
   std::string column;
   std::vector<double> z_scores{};  ///< NaN for one that lacks the column.
 };
-
-/// The mean z-score of each top column in each of `groups`, against all of `rows`.
-[[nodiscard]] std::vector<MarkerLevels> marker_levels(const Drivers& overall, const Views& views,
-                                                      const Rows& rows,
-                                                      std::span<const Rows> groups);
 
 }  // namespace manyview::attribution

@@ -10,10 +10,14 @@ namespace manyview::charts {
 
 /// How a score is shown.
 struct Term {
+  /// `neither` is for what judges no prediction.
+  enum class Better { lower = -1, neither, higher };
+
   std::string_view score;
   std::string_view title;
   std::string_view meaning{};
   bool is_share = true;
+  Better better = Better::higher;
 };
 
 /// Gives each score that has a term its title and meaning.

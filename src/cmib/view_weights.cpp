@@ -65,6 +65,7 @@ std::vector<double> weigh_views(const Model& model, const Inputs& inputs) {
     shares[v] = static_cast<double>(dataset::rows_in_any(inputs.tables, {&v, 1}, rows).size());
     for (std::size_t step = 1; step < std::min(views, most_partners + 1); ++step) {
       const std::size_t other = (v + step) % views;
+      if (is_compared[v] && agreements[v] == 1 && agreements[other] == 1) continue;
       const auto shared = agreement(inputs.tables[v], inputs.tables[other], rows);
       if (!shared) continue;
       is_compared[v] = true;

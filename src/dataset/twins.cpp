@@ -17,6 +17,7 @@ std::uint64_t hash_of(std::span<const CheckedTable> tables, std::size_t row) {
   };
   for (const CheckedTable& table : tables) {
     add(table.has(row) ? 1 : 2);
+    if (!table.has(row)) continue;
     for_each_nonzero(table.values, row, [&](std::uint64_t column, float x) {
       add(column << 32 | std::bit_cast<std::uint32_t>(x));
     });
@@ -30,7 +31,8 @@ class Surprise {
   Surprise(std::span<const CheckedTable> tables, const Rows& distinct) : tables_(tables) {
     for (const CheckedTable& table : tables) {
       Sample& sample = samples_.emplace_back();
-      const std::size_t most = std::clamp<std::size_t>(500'000 / table.values.cols(), 10, 200);
+      const std::size_t most =
+          std::clamp<std::size_t>(500'000 / std::max<std::size_t>(table.values.cols(), 1), 10, 200);
       for (auto row = distinct.begin(); row != distinct.end() && sample.rows < most; ++row) {
         if (!table.has(*row)) continue;
         for_each_nonzero(table.values, *row, [&](std::uint32_t column, float x) {

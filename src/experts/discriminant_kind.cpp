@@ -55,7 +55,7 @@ std::vector<Buffer> whiten(ConstBlock w, const Buffer& means, std::span<const Pl
   return all;
 }
 
-class Discriminants final : public Kind {
+class Discriminants final : public KindOf<Linear> {
   [[nodiscard]] std::string_view name() const override { return "discriminant"; }
   [[nodiscard]] bool refits(const Problem& /*problem*/) const override { return true; }
 
@@ -114,12 +114,6 @@ class Discriminants final : public Kind {
       share.monitor.advance(share.work);
     }
     return fits;
-  }
-
-  [[nodiscard]] std::shared_ptr<const Estimator> load(const store::Reader& in,
-                                                      const features::Features& inputs,
-                                                      std::size_t outputs) const override {
-    return std::make_shared<Linear>(Linear::load(in, inputs, outputs));
   }
 };
 

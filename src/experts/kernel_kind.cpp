@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t most_kernel_rows = 5120;     // the time of a fit grows with their cube
 constexpr std::size_t most_kernel_columns = 2048;  // of all its views
 
-class Kernels final : public Kind {
+class Kernels final : public KindOf<KernelRidge> {
   [[nodiscard]] std::string_view name() const override { return KernelRidge::name; }
   [[nodiscard]] bool refits(const Problem& /*problem*/) const override { return true; }
 
@@ -67,12 +67,6 @@ class Kernels final : public Kind {
       share.monitor.advance(share.work);
     }
     return fits;
-  }
-
-  [[nodiscard]] std::shared_ptr<const Estimator> load(const store::Reader& in,
-                                                      const features::Features& inputs,
-                                                      std::size_t outputs) const override {
-    return std::make_shared<KernelRidge>(KernelRidge::load(in, inputs, outputs));
   }
 };
 

@@ -75,6 +75,16 @@ class Kind {
                                                               std::size_t outputs) const = 0;
 };
 
+/// One whose estimators are of the class `Own`, which loads itself.
+template <class Own>
+class KindOf : public Kind {
+  [[nodiscard]] std::shared_ptr<const Estimator> load(const store::Reader& in,
+                                                      const features::Features& inputs,
+                                                      std::size_t outputs) const final {
+    return std::make_shared<Own>(Own::load(in, inputs, outputs));
+  }
+};
+
 [[nodiscard]] std::span<const Kind* const> kinds();
 /// One that exists.
 [[nodiscard]] const Kind& kind_named(std::string_view name);

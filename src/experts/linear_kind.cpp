@@ -17,7 +17,7 @@ constexpr std::size_t most_linear_columns = 4096;  // of all its views
 constexpr std::size_t most_linear_rows = 8192;
 constexpr std::size_t most_linear_cells = 30'000'000;
 
-class Linears final : public Kind {
+class Linears final : public KindOf<Linear> {
   [[nodiscard]] std::string_view name() const override { return Linear::name; }
   [[nodiscard]] bool refits(const Problem& /*problem*/) const override { return true; }
 
@@ -80,12 +80,6 @@ class Linears final : public Kind {
       share.monitor.advance(share.work);
     }
     return fits;
-  }
-
-  [[nodiscard]] std::shared_ptr<const Estimator> load(const store::Reader& in,
-                                                      const features::Features& inputs,
-                                                      std::size_t outputs) const override {
-    return std::make_shared<Linear>(Linear::load(in, inputs, outputs));
   }
 };
 

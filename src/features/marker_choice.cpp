@@ -52,7 +52,10 @@ MarkerChoice::MarkerChoice(const dataset::TrainingData& data, const Rows& rows,
     for (const ColumnEncoding& kept : {wanted, free}) {
       if (!kept.empty())
         features.parts.push_back({v, Scaler::fit(Scale::ranks, values, present, kept)});
-      for (const EncodedColumn& input : kept) candidates_.push_back({v, input.column});
+      for (const EncodedColumn& input : kept) {
+        candidates_.push_back({v, input.column});
+        levels_.push_back(input.level);
+      }
     }
   }
   inputs_ = Buffer(candidates_.size(), rows.size());
@@ -78,6 +81,21 @@ std::vector<MarkerChoice::Marker> MarkerChoice::choose_from_half(Random random) 
     return some;
   };
   return choose(columns_of(inputs_), columns_of(targets_));
+}
+
+// The inputs are centred. Of two mirror images, the later one wins.
+MarkerChoice::Trend MarkerChoice::trend_of(Marker marker) const {
+  Trend best;
+  for (std::size_t j = 0; j < candidates_.size(); ++j) {
+    for (std::size_t k = 0; candidates_[j] == marker && k < targets_.rows(); ++k) {
+      const std::span<const float> y = targets_.row(k);
+      const float squares =
+          kernels::dot(y, y) - kernels::sum(y) * kernels::sum(y) / static_cast<float>(y.size());
+      const float own = kernels::dot(inputs_.row(j), y) / std::sqrt(squares + 1e-9F);
+      if (std::abs(own) > 0.95F * std::abs(best.correlation)) best = {levels_[j], k, own};
+    }
+  }
+  return best;
 }
 
 // A Cholesky factor of XᵀX + λI grows by one pivot a step. What is left of a column's diagonal, d,

@@ -29,11 +29,20 @@ class MarkerChoice {
   /// The same from a random half of the rows.
   [[nodiscard]] std::vector<Marker> choose_from_half(Random random) const;
 
+  /// How a chosen column by itself goes with the outcome, in its clearest level and class.
+  struct Trend {
+    int level = EncodedColumn::numeric;
+    std::size_t target = 0;
+    float correlation = 0;  ///< Up to a factor.
+  };
+  [[nodiscard]] Trend trend_of(Marker marker) const;
+
  private:
   [[nodiscard]] std::vector<Marker> choose(ConstBlock inputs, Buffer targets) const;
 
   std::size_t count_;
   std::vector<Marker> required_, candidates_;
+  std::vector<int> levels_;  // of each candidate
   // A column for each sample, and a row for each candidate or for each class.
   Buffer inputs_, targets_;
 };

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <filesystem>
-#include <sstream>
 
 #include "base/limits.hpp"
 #include "base/messages.hpp"
@@ -168,8 +167,10 @@ class CohortReader {
   }
 
   void add_covariates(Source source) {
-    std::istringstream names(source.variable + ",");
-    while (std::getline(names, source.variable, ',')) add_column("adjust", source);
+    for (const std::string& name : split_list(source.variable)) {
+      source.variable = name;
+      add_column("adjust", source);
+    }
   }
 
   // A table of covariates that names no column gives them all.

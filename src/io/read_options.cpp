@@ -98,9 +98,13 @@ void ReadOption::set(TableOptions& options, Values values) const {
 }
 
 void ReadOption::parse(TableOptions& options, std::string_view text) const {
-  std::vector<std::string> values(1);
+  set(options, kind == Kind::list ? split_list(text) : Labels{std::string(text)});
+}
+
+Labels split_list(std::string_view text) {
+  Labels values(1);
   for (const char c : text) {
-    if (c != ',' || kind != Kind::list) {
+    if (c != ',') {
       values.back() += c;
     } else if (values.back().ends_with('\\')) {
       values.back().back() = c;
@@ -108,7 +112,7 @@ void ReadOption::parse(TableOptions& options, std::string_view text) const {
       values.emplace_back();
     }
   }
-  set(options, values);
+  return values;
 }
 
 std::span<const ReadOption> read_options() { return all_options; }

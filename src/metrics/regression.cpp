@@ -79,8 +79,11 @@ Regression regress(const Response& response, const Rows& rows, std::vector<Numbe
   const double penalty = is_linear ? 1e-6 : ridge;
   Numbers slopes(columns.size());
   Derivatives at = derivatives_at(slopes, response, rows, x);
+  double variance = NAN;
   for (int step = 0; step < (is_linear ? 3 : 50) && !slopes.empty(); ++step) {  // Newton's method
-    Buffer information(slopes.size(), slopes.size()), move(slopes.size(), 1);
+    // The second column becomes one of the inverse information.
+    Buffer information(slopes.size(), slopes.size()), move(slopes.size(), 2);
+    if (given > 0) move[given - 1][1] = 1;
     for (std::size_t a = 0; a < slopes.size(); ++a) {
       std::ranges::copy(at.information[a], information[a]);
       information[a][a] += static_cast<float>(penalty + 1e-5 * at.information[a][a]);
@@ -89,6 +92,7 @@ Regression regress(const Response& response, const Rows& rows, std::vector<Numbe
                                                          a < given ? -penalty * slopes[a] : 0));
     }
     if (!linalg::solve_positive_definite(information, move)) break;
+    if (given > 0) variance = move[given - 1][1];
     double longest = 0;
     for (std::size_t a = 0; a < slopes.size(); ++a)
       longest = std::max<double>(longest, std::abs(move[a][0]));
@@ -97,21 +101,13 @@ Regression regress(const Response& response, const Rows& rows, std::vector<Numbe
     at = derivatives_at(slopes, response, rows, x);
     if (!is_linear && longest < 1e-6) break;
   }
-  slopes.resize(given);
-  return {std::move(slopes), std::move(at.residuals)};
-}
-
-Numbers q_values(const Numbers& p_values) {
-  Rows order = row_range(0, p_values.size());
-  std::erase_if(order, [&](std::size_t i) { return std::isnan(p_values[i]); });
-  std::ranges::sort(order, {}, [&](std::size_t i) { return p_values[i]; });
-  Numbers found = p_values;
-  double least = 1;
-  for (std::size_t rank = order.size(); rank > 0; --rank) {
-    double& q = found[order[rank - 1]];
-    q = least = std::min(least, q * static_cast<double>(order.size()) / static_cast<double>(rank));
+  if (is_linear) {
+    variance *=
+        std::inner_product(at.residuals.begin(), at.residuals.end(), at.residuals.begin(), 0.0) /
+        (static_cast<double>(rows.size()) - static_cast<double>(slopes.size()));
   }
-  return found;
+  slopes.resize(given);
+  return {std::move(slopes), std::move(at.residuals), std::sqrt(variance)};
 }
 
 }  // namespace manyview::metrics

@@ -95,11 +95,13 @@ class Judge {
 
   [[nodiscard]] virtual Wording wording() const = 0;
   /// How good the answers are, in plain words. The first two lead the report.
-  [[nodiscard]] virtual std::vector<Finding> findings(const Evaluation& evaluation) const = 0;
+  [[nodiscard]] virtual std::vector<Finding> findings(const Evaluation& evaluation,
+                                                      const Answers& answers) const = 0;
   /// Further tables for a terminal.
   [[nodiscard]] virtual std::vector<charts::Card> tables(const Evaluation& /*evaluation*/) const {
     return {};
   }
+  /// The first two lead the page, and the first is the figure for a paper.
   [[nodiscard]] virtual std::vector<charts::Card> cards(const Evaluation& evaluation,
                                                         const Answers& answers) const = 0;
   [[nodiscard]] virtual MarkerGroups marker_groups(const Evaluation& evaluation,

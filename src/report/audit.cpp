@@ -18,6 +18,13 @@ using namespace charts;
 
 constexpr std::size_t most_ranked = 100, most_lines = 15;
 
+std::string verdict_of(const Audit& audit) {
+  return !audit.findings.empty() ? "Check these first"
+         : audit.unchecked.empty()
+             ? "Nothing was flagged"
+             : "Some checks could not run, so the lack of a flag does not clear this cohort";
+}
+
 Card ranking_figure(const std::string& title, const std::string& caption,
                     std::vector<double> scores) {
   std::ranges::sort(scores, std::greater());
@@ -130,10 +137,10 @@ Report report_of(const Audit& audit, const Cohort& cohort) {
     if (sample.label_doubt) doubts.push_back(*sample.label_doubt);
   }
   std::vector cards{
-      Card{"Check these first",
-           audit.findings.empty()
-               ? "Nothing was flagged."
-               : "A flag is a reason to look at the records, and no proof of a fault.",
+      Card{verdict_of(audit),
+           "A flag is a reason to look at the records, and no proof of a fault. This page names "
+           "single "
+           "samples and their labels, so share it only as you would the data.",
            found, Width::full},
       view_figure(audit, !info.batches.empty()), overlap_figure(audit),
       ranking_figure("Mix-ups", "The probability that one of a sample's views is another sample's.",
@@ -155,7 +162,7 @@ Report report_of(const Audit& audit, const Cohort& cohort) {
 std::string to_text(const Audit& audit) {
   using namespace report;
   constexpr std::size_t most_overlaps = 8;
-  std::string text = audit.findings.empty() ? "Nothing was flagged\n" : "Check these first\n";
+  std::string text = verdict_of(audit) + "\n";
   for (const AuditFinding& finding : audit.findings) text += paragraph(finding.text);
   if (!audit.unchecked.empty()) text += "\nNot checked\n";
   for (const std::string& line : audit.unchecked) text += paragraph(line);

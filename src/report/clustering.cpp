@@ -4,6 +4,7 @@
 #include <array>
 
 #include "report/figures.hpp"
+#include "report/markers.hpp"
 #include "report/report.hpp"
 
 namespace manyview::report {
@@ -37,35 +38,34 @@ Finding on_groups(bool single_cloud) {
                 "would. A gradient or a long tail can do that too, so look at the report's map."};
 }
 
-Finding on_resampling(const ClustererEvaluation& evaluation) {
-  const std::string question = "Do they depend on which samples came in?";
-  const Score& stability = evaluation.overall["resampling_stability"];
-  if (!stability.value) return {question, fmt::format("Unknown: {}.", stability.why_undefined)};
-  const auto stable = std::ranges::count_if(evaluation.per_cluster, [](const Scorecard& cluster) {
-    return cluster["recovery"].value > 0.75;
-  });
-  return {question, fmt::format("Learnt anew from four fifths of the samples, the clusters agree "
-                                "to {:.2f}, and {} of {} come back nearly whole.",
-                                *stability.value, stable, evaluation.per_cluster.size())};
-}
-
+// Runs on the same samples may agree where a resample dissolves a cluster, so both decide.
 Finding on_stability(const ClustererEvaluation& evaluation) {
   const std::string question = "Are the clusters stable?";
-  const Score& stability = evaluation.overall["stability"];
-  if (!stability.value) return {question, fmt::format("Unknown: {}.", stability.why_undefined)};
-  const std::string_view verdict = *stability.value >= 0.8   ? "Yes"
-                                   : *stability.value >= 0.5 ? "In part"
-                                                             : "No";
-  return {question,
-          fmt::format("{}: runs from different seeds agree to {:.2f}, where 1 is fully and 0 "
-                      "is chance. That alone does not make the clusters real.",
-                      verdict, *stability.value)};
+  const Score &seeds = evaluation.overall["stability"],
+              &resamples = evaluation.overall["resampling_stability"];
+  if (!resamples.value) return {question, fmt::format("Unknown: {}.", resamples.why_undefined)};
+  const std::size_t all = evaluation.per_cluster.size();
+  const std::size_t whole = std::ranges::count_if(
+      evaluation.per_cluster,
+      [](const Scorecard& cluster) { return cluster["recovery"].value > 0.75; });
+  const double agreement = seeds.value.value_or(1);
+  const std::string_view verdict = whole == all && agreement >= 0.8       ? "Yes"
+                                   : 2 * whole >= all && agreement >= 0.5 ? "In part"
+                                                                          : "No";
+  return {question, fmt::format("{}: learnt anew from four fifths of the samples, {} of {} come "
+                                "back nearly whole, and the "
+                                "clusters agree to {}, where 1 is fully and 0 is chance.{} Even "
+                                "stable clusters need not be real.",
+                                verdict, whole, all, text_of(resamples),
+                                seeds.value ? fmt::format(" Runs from different seeds agree to {}.",
+                                                          text_of(seeds))
+                                            : "")};
 }
 
 std::vector<Finding> cluster_findings(const ClustererEvaluation& evaluation) {
   std::vector<Finding> found;
   if (evaluation.single_cloud) found.push_back(on_groups(*evaluation.single_cloud));
-  found.insert(found.end(), {on_stability(evaluation), on_resampling(evaluation)});
+  found.push_back(on_stability(evaluation));
   const std::vector<Score>& scores = evaluation.overall.scores;
   if (const auto accuracy = std::ranges::find(scores, "accuracy", &Score::name);
       accuracy != scores.end() && accuracy->value) {
@@ -77,9 +77,9 @@ std::vector<Finding> cluster_findings(const ClustererEvaluation& evaluation) {
   if (const auto views = ranked(evaluation.views, "agreement"); views.size() > 1) {
     found.push_back({"Which view matters?",
                      fmt::format("Alone, '{}' comes closest to the clusters of all views together "
-                                 "({:.2f}), and '{}' is furthest ({:.2f}).",
-                                 views.back().name, *views.back()["agreement"].value,
-                                 views.front().name, *views.front()["agreement"].value)});
+                                 "({}), and '{}' is furthest ({}).",
+                                 views.back().name, text_of(views.back()["agreement"]),
+                                 views.front().name, text_of(views.front()["agreement"]))});
   }
   return found;
 }
@@ -100,7 +100,7 @@ Card cluster_heat_map(std::span<const attribution::MarkerLevels> markers, std::s
     names.push_back(std::to_string(cluster));
   const std::string which =
       shown < clusters ? fmt::format("each of the {} largest clusters", shown) : "each cluster";
-  return marker_figure(
+  return heat_map(
       markers, names,
       fmt::format("The columns in which {} lies highest, in standard deviations from the "
                   "average sample. The clusters were made from these same columns, so even "
@@ -160,7 +160,7 @@ Report report_of(const ClustererEvaluation& evaluation, const validation::Illust
   if (!drawn.count_scores.empty()) cards.push_back(count_figure(drawn.count_scores, count, width));
   cards.push_back(clusters);
   if (!drawn.markers.empty()) cards.push_back(cluster_heat_map(drawn.markers, count));
-  cards.insert(cards.end(), {views, scores, training_figure(drawn.curves), representations});
+  cards.insert(cards.end(), {views, representations, scores, training_figure(drawn.curves)});
   return report;
 }
 

@@ -166,8 +166,14 @@ Json model_json(const SupervisedModel& model) {
     json["sources"].push_back(
         {{"name", name}, {"is_view", is_view}, {score, or_null(alone)}, {"weight", weight}});
   }
-  for (const auto& [view, column, frequency] : summary.panel)
-    json["panel"].push_back({{"view", view}, {"column", column}, {"frequency", frequency}});
+  for (const auto& [view, column, frequency, direction, level, effect_on] : summary.panel) {
+    json["panel"].push_back({{"view", view},
+                             {"column", column},
+                             {"frequency", frequency},
+                             {"direction", or_null(direction)},
+                             {"level", or_null(level)},
+                             {"effect_on", or_null(effect_on)}});
+  }
   return json;
 }
 
@@ -188,10 +194,14 @@ Json model_json(const Model& model) {
 
 std::string panel_table(std::span<const PanelMarker> panel) {
   if (panel.empty()) return "";
-  TextRows rows = {{"column", "view", "frequency"}};
-  for (const auto& [view, column, frequency] : panel)
-    rows.push_back({column, view, fmt::format("{:.0f}%", 100 * frequency)});
-  return "The panel, and how often half of the samples would choose each column\n" +
+  TextRows rows = {{"column", "view", "frequency", "direction"}};
+  for (const auto& [view, column, frequency, direction, level, effect_on] : panel) {
+    rows.push_back({level.empty() ? column : fmt::format("{}: {}", column, level), view,
+                    fmt::format("{:.0f}%", 100 * frequency),
+                    effect_on.empty() ? direction : fmt::format("{} in {}", direction, effect_on)});
+  }
+  return "The panel, how often half of the samples would choose each column, and how it goes with "
+         "the outcome\n" +
          format_table(rows);
 }
 
@@ -217,20 +227,24 @@ std::string variance_text(const Embedder& embedder) {
                      batches, format_table(rows));
 }
 
-std::string summary_text(const TrainingSummary& summary) {
+std::string summary_text(const SupervisedModel& model) {
+  const TrainingSummary& summary = model.summary();
+  const auto spelt = [&](std::optional<double> score) {  // as a report does
+    return score && !model.task().has_classes ? fmt::format("{:.3f}", *score)
+                                              : percent_or_dash(score);
+  };
   const std::string trained = fmt::format("{}Trained on {}", panel_table(summary.panel),
                                           count_of(summary.labelled_rows, "sample"));
   if (std::ranges::none_of(summary.sources, [](const auto& source) { return !!source.score; })) {
     if (!summary.score) return trained + "\n";
     return fmt::format("{}; {} out of fold {}\n", trained, summary.score_name,
-                       percent_or_dash(summary.score));
+                       spelt(summary.score));
   }
   TextRows rows = {{"source", summary.score_name, "weight"}};
   for (const SourceSummary& source : summary.sources) {
-    rows.push_back(
-        {source.name, percent_or_dash(source.score), fmt::format("{:.2f}", source.weight)});
+    rows.push_back({source.name, spelt(source.score), fmt::format("{:.2f}", source.weight)});
   }
-  rows.push_back({"fused", percent_or_dash(summary.score)});
+  rows.push_back({"fused", spelt(summary.score)});
   return fmt::format("{}; {} is out of fold\n{}", trained, summary.score_name, format_table(rows));
 }
 
@@ -273,7 +287,7 @@ std::string describe(const Model& model, Style style) {
 
 std::string describe_training(const Model& model, Style style) {
   if (style == Style::json) return dump({{"views", views_json(model)}});
-  return model.fit<supervised::Model>() != nullptr ? summary_text(SupervisedModel(model).summary())
+  return model.fit<supervised::Model>() != nullptr ? summary_text(SupervisedModel(model))
                                                    : variance_text(Embedder(model));
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "report/figures.hpp"
+#include "report/markers.hpp"
 #include "report/report.hpp"
 
 namespace manyview::report {
@@ -15,7 +16,7 @@ using validation::Study;
 
 Card view_table(const Evaluation& evaluation) {
   std::string caption = evaluation.overall.scores.front().title +
-                        ", in percent, when the model of all views is given only this one; with "
+                        " when the model of all views is given only this one; with "
                         "the views above it; and from all "
                         "views when it is missing, taken from another sample, or drowned in noise "
                         "of 8 standard deviations.";
@@ -24,7 +25,7 @@ Card view_table(const Evaluation& evaluation) {
   return card_table("Which views matter", caption, "View", evaluation.views);
 }
 
-Card column_table(const Drivers& overall, std::string_view explained, Width width) {
+Card column_table(const Drivers& overall, std::string_view explained) {
   const bool has_folds = !overall.columns.empty() && overall.columns.front().stability;
   std::string caption = fmt::format(
       "How far each moves the {} of held-out samples (integrated gradients). This "
@@ -45,7 +46,7 @@ Card column_table(const Drivers& overall, std::string_view explained, Width widt
     if (has_folds)
       table.rows.back().push_back(number(fmt::format("{:.0f}%", 100 * *column.stability)));
   }
-  return {"Top columns", caption, table, width};
+  return {"Top columns", caption, table};
 }
 
 Card mistake_table(const Study& study, const outcome::Wording& wording, const Labels& ids) {
@@ -87,48 +88,72 @@ Card mistake_table(const Study& study, const outcome::Wording& wording, const La
           table};
 }
 
-void add_markers(std::vector<Card>& cards, const validation::Illustrations& drawn,
-                 const outcome::Wording& wording) {
-  if (!drawn.markers.empty()) {
-    cards.push_back(marker_figure(
-        drawn.markers, drawn.marker_groups.names,
-        fmt::format(
-            "The mean of the top columns in {}, in standard deviations from the average sample.",
-            drawn.marker_groups.phrase),
-        Width::half));
-  }
-  cards.push_back(column_table(drawn.explanation.overall, wording.explained,
-                               drawn.markers.empty() ? Width::full : Width::half));
+// Accuracy moves in steps, so the ranking of the samples shows a gain sooner.
+const Score& telling_gain(const Baseline& baseline, const outcome::Wording& wording) {
+  return wording.fair_score.empty() ? baseline.gain.scores.front()
+                                    : baseline.gain[wording.fair_score];
 }
 
-// The chart of noise fills the last line, or shares a new one with that of the training.
-void add_charts(std::vector<Card>& cards, const Study& study) {
-  std::ranges::move(study.judge->cards(study.evaluation, study.answers), std::back_inserter(cards));
-  if (!study.illustrations.map.points.empty())
-    cards.push_back(map_figure(study.illustrations.map, Width::third, "Map of the samples"));
-  int used = 0;
-  for (const Card& card : cards) used = (used + static_cast<int>(card.width)) % 6;
-  cards.push_back(noise_figure(study.evaluation, used == 4 ? Width::third : Width::half));
-  if (used == 0) cards.push_back(training_figure(study.illustrations.curves));
-}
-
-Finding on_baseline(const Baseline& baseline) {
+Finding on_baseline(const Evaluation& evaluation, const outcome::Wording& wording) {
+  const Baseline &baseline = *evaluation.baseline, &linear = *evaluation.linear;
   const std::string question =
       fmt::format("Do the other views add to {}?", fmt::join(baseline.views, " and "));
-  // Accuracy moves in steps, so the ranking of the samples shows a gain sooner.
-  const std::vector<Score>& gains = baseline.gain.scores;
-  const auto ranking = std::ranges::find(gains, "auroc", &Score::name);
-  const Score& gain = ranking == gains.end() ? gains.front() : *ranking;
-  const Score& alone = baseline.scores[gain.name];
-  if (!gain.value || !gain.lower || !gain.upper || !alone.value)
+  const Score& gain = telling_gain(baseline, wording);
+  Score reached = baseline.scores[gain.name];
+  if (!gain.lower || !reached.value)
     return {question, "Unknown: too few samples could be compared."};
-  const std::string_view verdict = *gain.lower > 0   ? "Yes"
-                                   : *gain.upper < 0 ? "No, they harm"
-                                                     : "Not clearly";
-  return {question, fmt::format("{}. {} goes from {:.3f} to {:.3f} on {} samples, a gain of {:.3f} "
-                                "(95% interval {:.3f} to {:.3f}).",
-                                verdict, gain.title, *alone.value, *alone.value + *gain.value,
-                                baseline.gain.rows, *gain.value, *gain.lower, *gain.upper)};
+  const std::string alone = text_of(reached);
+  *reached.value += *gain.value;
+  const std::string_view verdict = *gain.lower > 0  ? "Yes"
+                                   : gain.upper < 0 ? "No, they harm"
+                                                    : "Not clearly";
+  return {question,
+          fmt::format(
+              "{}. {} goes from {} to {} on {} samples, a gain of {}. One penalised linear model "
+              "of all "
+              "columns scores {}, over which the gain is {}. In brackets are 95% intervals.",
+              verdict, gain.title, alone, text_of(reached), baseline.gain.rows, with_interval(gain),
+              text_of(linear.scores[gain.name]), with_interval(telling_gain(linear, wording)))};
+}
+
+Card baseline_table(const Evaluation& evaluation, const outcome::Wording& wording) {
+  std::vector cards{evaluation.baseline->scores, evaluation.baseline->gain,
+                    evaluation.linear->scores, evaluation.linear->gain};
+  cards[0].name = fmt::format("{} alone", fmt::join(evaluation.baseline->views, " and "));
+  cards[2].name = "Linear, of all columns";
+  cards[1].name = cards[3].name = "Gain over that";
+  return card_table(
+      "Simpler models",
+      "Trained on the same folds. A gain is paired, and is positive where the whole model is "
+      "better, also for an error.",
+      "Model", cards, wording.headline);
+}
+
+// From the figure for a paper, through the markers and the views, to what only a modeller asks.
+std::vector<Card> page_of(const Study& study, const std::vector<Card>& tables, const Labels& ids) {
+  const Evaluation& evaluation = study.evaluation;
+  const validation::Illustrations& drawn = study.illustrations;
+  const outcome::Wording wording = study.judge->wording();
+  const std::vector<Card> own = study.judge->cards(evaluation, study.answers);
+  const auto after_lead = own.begin() + std::min<std::ptrdiff_t>(2, std::ssize(own));
+  const Card scores = score_table(evaluation.overall);
+  std::vector<Card> cards(own.begin(), after_lead);
+  if (cards.size() == 1) cards.push_back(scores);
+  std::ranges::move(marker_cards(drawn.tested, drawn.marker_groups), std::back_inserter(cards));
+  cards.insert(cards.end(), tables.begin(), tables.end());
+  cards.insert(cards.end(), after_lead, own.end());
+  if (own.size() > 1) cards.push_back(scores);
+  if (evaluation.verdicts.beats_chance) {  // what a model at chance uses is noise
+    cards.push_back(column_table(drawn.explanation.overall, wording.explained));
+    if (!evaluation.classes.empty()) cards.push_back(class_drivers(drawn.explanation));
+  }
+  if (!drawn.map.points.empty())
+    cards.push_back(map_figure(drawn.map, Width::third, "Map of the samples"));
+  if (evaluation.options.show_ids) cards.push_back(mistake_table(study, wording, ids));
+  const Width width = drawn.map.points.empty() || drawn.curves.empty() ? Width::half : Width::third;
+  cards.emplace_back(noise_figure(evaluation)).width = width;
+  if (!drawn.curves.empty()) cards.emplace_back(training_figure(drawn.curves)).width = width;
+  return cards;
 }
 
 }  // namespace
@@ -141,8 +166,6 @@ Report report_of(const Study& study, const Labels& ids) {
                 .findings = findings(study),
                 .warnings = evaluation.warnings,
                 .tables = study.judge->tables(evaluation)};
-  if (evaluation.baseline)
-    report.findings.insert(report.findings.begin(), on_baseline(*evaluation.baseline));
   for (const std::string_view name : wording.headline)
     report.headline.push_back({evaluation.overall[name].title, text_of(evaluation.overall[name])});
   std::vector<Card> parts = {view_table(evaluation)};
@@ -150,17 +173,14 @@ Report report_of(const Study& study, const Labels& ids) {
     parts.push_back(card_table("Each group", "The scores within each group.", "Group",
                                evaluation.per_group, wording.group_scores));
   }
-  report.tables.insert(report.tables.begin(), score_table(evaluation.overall));
   report.tables.insert(report.tables.end(), parts.rbegin(), parts.rend());
-  if (!evaluation.options.charts) return report;
-  std::vector<Card>& cards = report.cards;
-  const bool has_markers = evaluation.verdicts.beats_chance;  // those of chance are noise
-  if (has_markers) add_markers(cards, study.illustrations, wording);
-  cards.insert(cards.end(), parts.begin(), parts.end());
-  add_charts(cards, study);
-  cards.insert(cards.end(), {mistake_table(study, wording, ids), report.tables.front()});
-  if (has_markers && !evaluation.classes.empty())
-    cards.push_back(class_markers(study.illustrations.explanation));
+  if (evaluation.baseline) {
+    report.findings.insert(report.findings.begin(), on_baseline(evaluation, wording));
+    parts.insert(parts.begin(), baseline_table(evaluation, wording));
+    report.tables.insert(report.tables.begin(), parts.front());
+  }
+  report.tables.insert(report.tables.begin(), score_table(evaluation.overall));
+  if (evaluation.options.charts) report.cards = page_of(study, parts, ids);
   return report;
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "report/figures.hpp"
+#include "report/markers.hpp"
 
 namespace manyview {
 namespace {
@@ -46,14 +47,16 @@ Card contribution_figure(const Explanation& explanation) {
 }  // namespace
 
 Report report_of(const Explanation& explanation) {
+  Report report{.title = "What drives this model",
+                .protocol = count_of(explanation.overall.rows, "sample")};
   if (explanation.overall.columns.empty()) {
-    return {.title = "What drives this model",
-            .protocol = count_of(explanation.overall.rows, "sample"),
-            .findings = {{"Which columns are markers?", "None was found."}}};
+    report.findings = {{"Which columns are markers?", "None was found."}};
+    return report;
   }
-  return {.title = "What drives this model",
-          .protocol = count_of(explanation.overall.rows, "sample"),
-          .cards = {contribution_figure(explanation), report::class_markers(explanation)}};
+  report.cards = report::effect_cards(explanation.overall.columns, explanation.effect_name);
+  report.cards.insert(report.cards.end(),
+                      {contribution_figure(explanation), report::class_drivers(explanation)});
+  return report;
 }
 
 Result to_result(const Explanation& explanation) {
@@ -80,6 +83,8 @@ Result to_result(const Explanation& explanation) {
             [&](std::size_t i) { return std::max(cell(lines[i].second.q_value), 1e-37F); });
   table.add("level", [&](std::size_t i) { return lines[i].second.level; });
   table.add("effect_on", [&](std::size_t i) { return lines[i].second.effect_on; });
+  table.add("standard_error", [&](std::size_t i) { return cell(lines[i].second.standard_error); });
+  table.add("together_with", [&](std::size_t i) { return lines[i].second.together_with; });
   return table;
 }
 

@@ -12,44 +12,33 @@
 
 namespace manyview::report {
 
-Card noise_figure(const Evaluation& evaluation, Width width) {
+Card noise_figure(const Evaluation& evaluation) {
   Axis sizes{"Noise, in standard deviations", 0, validation::noise_levels.size(), {{0, "0"}}};
   for (double step = 1; const auto& level : validation::noise_levels) {
     sizes.ticks.push_back({step++, fmt::format("{:g}", level.size)});
   }
   const Score& clean = evaluation.overall.scores.front();
+  const double unit = clean.is_share ? 100 : 1;
   std::vector<Series> curves;
   for (const Scorecard& view : evaluation.views) {
     Series& curve = curves.emplace_back(Series{view.name});
-    if (clean.value) curve.points.push_back({0, 100 * *clean.value});
+    if (clean.value) curve.points.push_back({0, unit * *clean.value});
     for (double step = 1; const auto& level : validation::noise_levels) {
-      if (const auto value = view[level.score].value) curve.points.push_back({step, 100 * *value});
+      if (const auto value = view[level.score].value) curve.points.push_back({step, unit * *value});
       ++step;
     }
   }
+  const Axis heights =
+      clean.is_share ? percent_axis(clean.title, curves)
+                     : Axis::round(clean.title, std::min(extent(curves, &Point::y).low, 0.9), 1);
   return {"Noise in one view",
           clean.title +
               " from all views as one of them gets noisier. A flat line means that the "
               "others make up for it.",
-          Plot{sizes, percent_axis(clean.title, curves), curves}, width};
+          Plot{sizes, heights, curves}};
 }
 
-Card marker_figure(std::span<const attribution::MarkerLevels> markers, Labels groups,
-                   std::string caption, Width width) {
-  Grid grid{.column_names = std::move(groups)};
-  for (const auto& [view, column, z_scores] : markers) {
-    grid.row_names.push_back(fmt::format("{} ({})", column, view));
-    std::vector<Grid::Cell>& row = grid.rows.emplace_back();
-    for (const double z : z_scores) {
-      row.push_back(std::isnan(z)
-                        ? Grid::Cell{"n/a", 0}
-                        : Grid::Cell{fmt::format("{:.1f}", std::round(10 * z) / 10 + 0.0), -z / 2});
-    }
-  }
-  return {"Markers", std::move(caption), grid, width};
-}
-
-Card class_markers(const Explanation& explanation) {
+Card class_drivers(const Explanation& explanation) {
   constexpr std::size_t markers_for_each_class = 5;
   TextTable table{{"Class", "Columns"}};
   for (const Drivers& drivers : explanation.classes) {
@@ -61,7 +50,7 @@ Card class_markers(const Explanation& explanation) {
     }
     table.rows.push_back({{drivers.label}, {fmt::format("{}", fmt::join(markers, ", "))}});
   }
-  return {"Markers of each class",
+  return {"Top columns of each class",
           "The columns that count most for a class, which lies above (↑) or below (↓) the average "
           "in them.",
           table, Width::full};

@@ -7,15 +7,12 @@ namespace manyview::report {
 
 using namespace charts;
 
-[[nodiscard]] Card noise_figure(const Evaluation& evaluation, Width width);
+[[nodiscard]] Card noise_figure(const Evaluation& evaluation);
 [[nodiscard]] Card training_figure(std::span<const TrainingCurve> curves);
 [[nodiscard]] Card map_figure(const validation::Map& map, Width width, std::string title);
 [[nodiscard]] Card count_figure(std::span<const ClusterCountScore> scores, std::size_t chosen,
                                 Width width);
 
-/// A heat map of z-scores, with a column for each of `groups`.
-[[nodiscard]] Card marker_figure(std::span<const attribution::MarkerLevels> markers, Labels groups,
-                                 std::string caption, Width width);
-[[nodiscard]] Card class_markers(const Explanation& explanation);
+[[nodiscard]] Card class_drivers(const Explanation& explanation);
 
 }  // namespace manyview::report

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/messages.hpp"
+#include "report/markers.hpp"
 #include "report/report.hpp"
 #include "validation/view_trials.hpp"
 
@@ -48,6 +49,11 @@ Finding on_views(const Evaluation& evaluation, const outcome::Wording& wording, 
       (wording.fair_score.empty() ? first : evaluation.overall[wording.fair_score]).title,
       text_of(best[fair]),
       std::ranges::any_of(evaluation.views, is_level) ? ", though not clearly" : "");
+  if (const Scorecard top = ranked(evaluation.views, fair).back();
+      top[fair].value > best[fair].value) {
+    answer += fmt::format(" '{}' scores higher, {}, but on only {} samples.", top.name,
+                          text_of(top[fair]), top.rows);
+  }
   if (evaluation.options.retrain) return {"Which view matters?", answer + on_gains(evaluation)};
   if (const auto needed = ranked(evaluation.views, "missing");
       !needed.empty() && needed.front()["missing"].value < first.lower) {
@@ -88,11 +94,12 @@ std::string design_of(const Evaluation& evaluation, Design design) {
 std::vector<Finding> findings(const validation::Study& study) {
   const Evaluation& evaluation = study.evaluation;
   const Verdicts& verdicts = evaluation.verdicts;
-  std::vector<Finding> found = study.judge->findings(evaluation);
+  std::vector<Finding> found = study.judge->findings(evaluation, study.answers);
   if (evaluation.views.size() > 1 && verdicts.best_view) {
     found.insert(found.begin() + std::min<std::ptrdiff_t>(2, std::ssize(found)),
                  on_views(evaluation, study.judge->wording(), study.design));
   }
+  found.push_back(on_markers(study.illustrations.tested));
   if (verdicts.beats_chance) found.push_back(on_limits(evaluation, study.design));
   if (!verdicts.beats_chance || verdicts.p_value)
     found.insert(found.begin(), on_chance(evaluation));

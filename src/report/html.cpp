@@ -36,7 +36,7 @@ table { width: 100%; border-collapse: collapse; font-size: 13.5px; font-variant-
 th { font-size: 12px; font-weight: 600; }
 th, td { text-align: left; padding: 5px 14px 5px 0; }
 td { border-top: 1px solid #edf0f4; }
-td:first-child, th { overflow-wrap: break-word; max-width: 220px; }
+td:first-child, th { overflow-wrap: break-word; max-width: 340px; }
 .number { overflow-wrap: normal; }
 .number small { white-space: nowrap; }
 .bar { height: 4px; margin: 2px 0; border-radius: 2px; min-width: 50px;
@@ -108,6 +108,18 @@ Markup body_of(const Card& card) {
   return markup("<table>{}</table>", rows);
 }
 
+// Long names would shrink a chart, or be broken in a table, so they get a whole line.
+int sixths_for(const Card& card) {
+  bool is_wide = false;
+  if (const std::optional<Drawing> drawing = drawing_of(card)) {
+    is_wide = drawing->width > 520;
+  } else {
+    for (const std::vector<Cell>& row : std::get<TextTable>(card.content).rows)
+      is_wide |= row.size() > 3 && std::min(row[0].text.find(' '), row[0].text.size()) > 20;
+  }
+  return static_cast<int>(is_wide ? Width::full : card.width);
+}
+
 Markup summary_of(const Report& report) {
   Markup list, tiles;
   for (const auto& [question, answer] : report.findings)
@@ -133,8 +145,12 @@ std::string to_html(const Report& report) {
   Markup main;
   if (!report.findings.empty())
     main = section("In plain words", "", summary_of(report), Width::full);
-  for (const Card& card : report.cards)
-    main += section(card.title, card.caption, body_of(card), card.width);
+  // The cards that fit on a line share it evenly.
+  for (auto first = report.cards.begin(), last = first; first != report.cards.end();) {
+    for (int used = 0; last != report.cards.end() && (used += sixths_for(*last)) <= 6;) ++last;
+    for (const auto width = static_cast<Width>(6 / (last - first)); first != last; ++first)
+      main += section(first->title, first->caption, body_of(*first), width);
+  }
   return markup(R"(<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">

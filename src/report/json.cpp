@@ -29,25 +29,30 @@ Json json_of(const std::vector<Scorecard>& cards) {
   return json;
 }
 
+Json json_of(const std::vector<ColumnContribution>& columns, bool of_a_model) {
+  Json json = Json::array();
+  for (const ColumnContribution& column : columns) {
+    Json& one = json.emplace_back(Json{{"view", column.view}, {"column", column.column}});
+    if (of_a_model)
+      one.update({{"contribution", column.contribution}, {"z_score", or_null(column.z_score)}});
+    one.update({{"n", column.n > 0 ? Json(column.n) : Json()},
+                {"effect", or_null(column.effect)},
+                {"q_value", or_null(column.q_value)},
+                {"level", or_null(column.level)},
+                {"effect_on", or_null(column.effect_on)},
+                {"standard_error", or_null(column.standard_error)},
+                {"together_with", or_null(column.together_with)}});
+  }
+  return json;
+}
+
 Json json_of(const Drivers& drivers) {
-  Json json = {{"label", drivers.label.empty() ? Json() : Json(drivers.label)},
+  Json json = {{"label", or_null(drivers.label)},
                {"rows", drivers.rows},
                {"views", Json::array()},
-               {"columns", Json::array()}};
+               {"columns", json_of(drivers.columns, true)}};
   for (const auto& [view, contribution] : drivers.views) {
     json["views"].push_back({{"view", view}, {"contribution", contribution}});
-  }
-  const auto text = [](const std::string& own) { return own.empty() ? Json() : Json(own); };
-  for (const ColumnContribution& column : drivers.columns) {
-    json["columns"].push_back({{"view", column.view},
-                               {"column", column.column},
-                               {"contribution", column.contribution},
-                               {"z_score", or_null(column.z_score)},
-                               {"n", column.n > 0 ? Json(column.n) : Json()},
-                               {"effect", or_null(column.effect)},
-                               {"q_value", or_null(column.q_value)},
-                               {"level", text(column.level)},
-                               {"effect_on", text(column.effect_on)}});
   }
   return json;
 }
@@ -75,7 +80,10 @@ std::string to_json(const Evaluation& evaluation) {
     json["baseline"] = {{"views", baseline->views},
                         {"scores", json_of(baseline->scores.scores)},
                         {"gain", json_of(baseline->gain.scores)}};
+    json["linear"] = {{"scores", json_of(evaluation.linear->scores.scores)},
+                      {"gain", json_of(evaluation.linear->gain.scores)}};
   }
+  json["markers"] = json_of(evaluation.markers, false);
   json["warnings"] = evaluation.warnings;
   return dump(json, 2);
 }

@@ -4,7 +4,7 @@
 
 namespace manyview::report {
 
-/// The table of mistakes names its samples by `ids`, or else by their numbers.
+/// With `show_ids`, the table of mistakes names its samples by `ids`, or else by their numbers.
 [[nodiscard]] Report report_of(const validation::Study& study, const Labels& ids);
 [[nodiscard]] Report report_of(const ClustererEvaluation& evaluation,
                                const validation::Illustrations& drawn, bool has_charts);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
+#include <span>
 #include <utility>
 
 namespace manyview::report {
@@ -20,19 +22,40 @@ constexpr std::array symbols{"m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "m0-3.8 3.5 6.
 constexpr std::array dashes{"none", "6 3", "2 2", "8 2 2 2"};
 constexpr std::size_t most_legend_entries = 20;
 
-// The part of the 340 by 240 picture that holds the data.
+// The part of the picture that holds the data.
 struct Frame {
   double left, right, top, bottom;
 };
-constexpr Frame with_axes{44, 330, 10, 202};
-constexpr Frame without_axes{8, 332, 8, 232};
+
+// SVG does not lay text out, so its width is estimated, generously, in Helvetica of 11 pixels.
+double width_of(std::string_view text) {
+  double width = 0;
+  for (const unsigned char byte : text) {
+    const bool is_wide = std::string_view("MWmw@%").find(static_cast<char>(byte)) != text.npos;
+    width += byte >= 0x80 ? 3.8 : is_wide ? 10.5 : byte >= 'A' && byte <= 'Z' ? 8 : 6.1;
+  }
+  return width;
+}
+
+template <class Items, class Text = std::identity>
+double widest(const Items& items, Text text = {}) {
+  double width = 0;
+  for (const auto& item : items) width = std::max(width, width_of(std::invoke(text, item)));
+  return width;
+}
+
+Frame frame_of(const Plot& plot) {
+  if (plot.x.ticks.empty()) return {8, 332, 8, 232};
+  const double left = widest(plot.y.ticks, &Axis::Tick::label) + (plot.y.title.empty() ? 12 : 28);
+  return {left, left + 284, plot.note.empty() ? 10.0 : 24.0, 202};
+}
 
 double position(const Axis& axis, double value, double from, double to) {
   return std::lerp(from, to, (value - axis.low) / (axis.high - axis.low));
 }
 
-Markup draw_axes(const Axis& x, const Axis& y) {
-  const auto [left, right, top, bottom] = with_axes;
+Markup draw_axes(const Axis& x, const Axis& y, Frame frame) {
+  const auto [left, right, top, bottom] = frame;
   Markup svg = markup(
       R"svg(<text x="{}" y="236" text-anchor="middle">{}</text>)svg"
       R"svg(<text transform="translate(11 {}) rotate(-90)" text-anchor="middle">{}</text>)svg",
@@ -50,75 +73,65 @@ Markup draw_axes(const Axis& x, const Axis& y) {
 }
 
 // A guide is grey; the `index` of any other series picks its looks.
-Markup draw_series(Style style, std::size_t index, const std::vector<Point>& line,
-                   const std::vector<Point>& marked) {
+Markup draw_series(Style style, std::size_t index, std::span<const Point> line,
+                   std::span<const Point> marked) {
   const bool guide = style == Style::guide;
   const char* colour = guide ? "#98a2ad" : colours[index % colours.size()];
+  const std::size_t step = style == Style::intervals ? 3 : 1;
   Markup svg;
   if (style != Style::dots) {
-    Markup points;
-    for (const auto [x, y] : line) points += markup("{:.1f},{:.1f} ", x, y);
-    const char* dash = dashes[guide ? 1 : index % dashes.size()];
-    svg += markup(
-        R"(<polyline fill="none" stroke-width="1.8" stroke-linejoin="round" stroke="{}" stroke-dasharray="{}" points="{}"/>)",
-        colour, dash, points);
-  }
-  if (style == Style::dots || style == Style::line_and_dots) {
     Markup path;
-    for (const auto [x, y] : marked) {
-      path += markup("M{:.1f} {:.1f}{}", x, y, symbols[index % symbols.size()]);
-    }
+    for (std::size_t i = 0; i < line.size(); ++i)
+      path += markup("{}{:.1f} {:.1f}", i % (step > 1 ? step : line.size()) == 0 ? "M" : "L",
+                     line[i].x, line[i].y);
+    const char* dash = dashes[guide ? 1 : step > 1 ? 0 : index % dashes.size()];
+    svg += markup(
+        R"(<path fill="none" stroke-width="1.8" stroke-linejoin="round" stroke="{}" stroke-dasharray="{}" d="{}"/>)",
+        colour, dash, path);
+  }
+  if (style != Style::line && !guide) {
+    Markup path;
+    for (std::size_t i = std::min(step / 2, marked.size() / 2); i < marked.size(); i += step)
+      path += markup("M{:.1f} {:.1f}{}", marked[i].x, marked[i].y, symbols[index % symbols.size()]);
     svg += markup(R"(<path stroke="white" stroke-width=".5" fill="{}" d="{}"/>)", colour, path);
   }
   return svg;
 }
 
 Markup swatch(Style style, std::size_t index, Point at) {
-  return draw_series(style, index, {at, {at.x + 20, at.y}}, {{at.x + 10, at.y}});
+  return draw_series(style, index, std::array{at, Point{at.x + 20, at.y}},
+                     std::array{Point{at.x + 10, at.y}});
 }
 
-// SVG does not lay text out, so a name is cut to `most` letters, and its width is estimated.
-struct Label {
-  Label(std::string_view name, std::size_t most) {
-    std::size_t end = 0, letters = 0;
-    for (; end < name.size(); ++end) {
-      if ((name[end] & 0xc0) != 0x80 && ++letters > most) break;
-    }
-    text = end == name.size() ? markup("{}", name)
-                              : markup("<title>{}</title>{}…", name, name.substr(0, end));
-    width = 6.3 * static_cast<double>(letters);
-  }
-
-  Markup text;
-  double width;
-};
-
 // Returns the height that the picture then has.
-double draw_legend(const std::vector<Series>& all, Markup& svg) {
+double draw_legend(const std::vector<Series>& all, double width, Markup& svg) {
   Point at{8, 252};
-  const auto add = [&](const Label& label) {
-    if (at.x > 8 && at.x + 24 + label.width > 340) at = {8, at.y + 15};
-    svg += markup(R"(<text x="{:.1f}" y="{}" dy="4">{}</text>)", at.x + 24, at.y, label.text);
-    return Point{std::exchange(at.x, at.x + 34 + label.width), at.y};
+  const auto add = [&](const std::string& name) {
+    if (at.x > 8 && at.x + 24 + width_of(name) > width) at = {8, at.y + 15};
+    svg += markup(R"(<text x="{:.1f}" y="{}" dy="4">{}</text>)", at.x + 24, at.y, name);
+    return Point{std::exchange(at.x, at.x + 34 + width_of(name)), at.y};
   };
   std::size_t index = 0;
   for (const Series& series : all) {
     if (!series.name.empty() && index < most_legend_entries)
-      svg += swatch(series.style, index, add(Label(series.name, 44)));
+      svg += swatch(series.style, index, add(series.name));
     if (series.style != Style::guide) ++index;
   }
-  if (index > most_legend_entries)
-    add(Label(fmt::format("and {} more", index - most_legend_entries), 44));
+  if (index > most_legend_entries) add(fmt::format("and {} more", index - most_legend_entries));
   return at.x > 8 ? at.y + 10 : 242;
 }
 
 }  // namespace
 
 Drawing draw(const charts::Plot& plot) {
-  const auto& [x, y, series, table_title] = plot;
-  const auto [left, right, top, bottom] = x.ticks.empty() ? without_axes : with_axes;
-  Markup svg = x.ticks.empty() ? Markup{} : draw_axes(x, y);
-  double height = draw_legend(series, svg);
+  const auto& [x, y, series, table_title, note] = plot;
+  const Frame frame = frame_of(plot);
+  const auto [left, right, top, bottom] = frame;
+  const double width = std::max({right + 20, widest(series, &Series::name) + 36, width_of(note)});
+  Markup svg = x.ticks.empty() ? Markup{} : draw_axes(x, y, frame);
+  if (!note.empty())
+    svg += markup(R"(<text x="{:.1f}" y="12" text-anchor="middle">{}</text>)", width / 2, note);
+  double height = draw_legend(series, width, svg);
   if (!table_title.empty()) {
     svg += markup(R"(<text x="8" y="{}" font-weight="bold">{}</text>)", height + 12, table_title);
     height += 17;
@@ -136,30 +149,27 @@ Drawing draw(const charts::Plot& plot) {
     if (!under_ticks.empty()) svg += swatch(style, index, {6, (height += 15) - 8});
     if (style != Style::guide) ++index;
   }
-  return {svg, 346, height};
+  return {svg, width, height};
 }
 
 Drawing draw(const charts::Grid& grid) {
   constexpr double row_height = 21;
-  double left = 0, widest = 0;
-  for (const std::string& name : grid.row_names) left = std::max(left, Label(name, 34).width + 10);
-  for (const std::string& name : grid.column_names)
-    widest = std::max(widest, Label(name, 22).width);
+  const double left = widest(grid.row_names) + 10, heading = widest(grid.column_names);
   const auto columns = static_cast<double>(grid.column_names.size());
   const double step = std::clamp((400 - left) / columns, 32.0, 72.0);
-  const bool slanted = widest > step - 2;
-  const double top = slanted ? 0.72 * widest + 18 : 20;
+  const bool slanted = heading > step - 2;
+  const double top = slanted ? 0.72 * heading + 18 : 20;
   Markup svg;
   for (double x = left + step / 2; const std::string& name : grid.column_names) {
     svg += markup(
         R"svg(<text transform="translate({:.1f} {:.1f}) rotate({})" text-anchor="{}">{}</text>)svg",
-        x, top - 6, slanted ? -45 : 0, slanted ? "start" : "middle", Label(name, 22).text);
+        x, top - 6, slanted ? -45 : 0, slanted ? "start" : "middle", name);
     x += step;
   }
   double y = top;
   for (std::size_t row = 0; row < grid.rows.size(); ++row, y += row_height) {
     svg += markup(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="end">{}</text>)", left - 6, y + 14,
-                  Label(grid.row_names[row], 34).text);
+                  grid.row_names[row]);
     for (double x = left; const auto& [text, shade] : grid.rows[row]) {
       const double strength = std::min(std::abs(shade), 1.0);
       svg += markup(
@@ -170,7 +180,7 @@ Drawing draw(const charts::Grid& grid) {
       x += step;
     }
   }
-  return {svg, left + columns * step + (slanted ? std::max(0.72 * widest - step / 2, 0.0) : 0) + 4,
+  return {svg, left + columns * step + (slanted ? std::max(0.72 * heading - step / 2, 0.0) : 0) + 4,
           y + 4};
 }
 

@@ -27,11 +27,13 @@ void save_summary(const TrainingSummary& summary, const store::Writer& out) {
   }
   if (!summary.beats_chance) out.count("at_chance", 1);
   if (!summary.panel.empty()) out.count("marker", summary.panel.size());
-  for (std::size_t i = 0; const auto& [view, column, frequency] : summary.panel) {
+  for (std::size_t i = 0;
+       const auto& [view, column, frequency, direction, level, effect_on] : summary.panel) {
     const store::Writer item = out.in("marker", i++);
     item.set("view", view);
     item.set("column", column);
     item.set("frequency", frequency);
+    item.set("trend", Labels{direction, level, effect_on});
   }
   if (summary.recipe.view_experts.empty()) return;
   const store::Writer recipe = out.in("recipe");
@@ -59,7 +61,11 @@ TrainingSummary load_summary(const store::Reader& in, std::size_t views) {
                          item.number("weight")};
   };
   const auto marker = [](const store::Reader& item) {
-    return PanelMarker{item.text("view"), item.text("column"), item.number("frequency")};
+    Labels trend = item.has("trend") ? item.texts("trend") : Labels();  // from format 5
+    trend.resize(3);
+    return PanelMarker{
+        item.text("view"), item.text("column"), item.number("frequency"), trend[0], trend[1],
+        trend[2]};
   };
   return {in.count("labelled_rows"),
           in.count("unlabelled_rows"),

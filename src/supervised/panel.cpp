@@ -67,8 +67,12 @@ std::vector<PanelMarker> with_frequencies(const Problem& problem, const MarkerCh
   std::vector<PanelMarker> named;
   for (const MarkerChoice::Marker& marker : markers) {
     const ViewSchema& view = problem.data.schema[marker.view];
+    const auto [level, target, correlation] = choice.trend_of(marker);
     named.push_back(
-        {view.name, dataset::column_name(view.columns, marker.column), times[marker] / resamples});
+        {view.name, dataset::column_name(view.columns, marker.column), times[marker] / resamples,
+         correlation < 0 ? "down" : "up",
+         level < 0 ? "" : view.columns[marker.column].levels[level],
+         problem.target->residuals().empty() ? problem.target->strata().names[target] : ""});
   }
   return named;
 }

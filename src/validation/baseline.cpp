@@ -1,24 +1,12 @@
 #include "validation/baseline.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/messages.hpp"
 #include "base/names.hpp"
 #include "base/spelling.hpp"
 
 namespace manyview::validation {
-namespace {
-
-// 1 where more is better, −1 where less is, and 0 for what does not judge a prediction.
-double direction_of(std::string_view score) {
-  const auto has = [&](std::string_view word) { return score.find(word) != score.npos; };
-  if (std::ranges::any_of(std::array{"baseline", "coverage", "vacuity"}, has)) return 0;
-  return std::ranges::any_of(std::array{"error", "loss", "brier", "width", "size"}, has) ? -1 : 1;
-}
-
-}  // namespace
-
 std::vector<bool> baseline_views(const Labels& wanted, const Labels& names) {
   std::vector<bool> chosen(names.size());
   for (const std::string& name : wanted) {
@@ -31,6 +19,24 @@ std::vector<bool> baseline_views(const Labels& wanted, const Labels& names) {
   return chosen;
 }
 
+View side_by_side(const Views& views) {
+  View all{"all columns"};
+  for (const View& view : views) {
+    for (std::size_t j = 0; j < view.values.cols(); ++j) {
+      all.columns.push_back({std::to_string(all.columns.size()),
+                             view.columns.empty() ? Labels() : view.columns[j].levels});
+    }
+  }
+  all.values = Matrix::generate(views.front().values.rows(), all.columns.size(),
+                                [views](std::size_t row, std::span<float> out) {
+                                  for (const View& view : views) {
+                                    view.values.read_row(row, out);
+                                    out = out.subspan(view.values.cols());
+                                  }
+                                });
+  return all;
+}
+
 Baseline compare_with_baseline(const outcome::Judge& judge, const Scorer& scorer,
                                const outcome::Answers& full, outcome::Answers base,
                                const Views& views) {
@@ -41,9 +47,13 @@ Baseline compare_with_baseline(const outcome::Judge& judge, const Scorer& scorer
         views, [&](const View& view) { return view.values.has_row(full.marks[at].row); });
   });
   if (picked.empty()) refuse("no tested sample has a view of the baseline; choose other views");
+  const std::span<const charts::Term> terms = judge.wording().scores;
+  const auto direction_of = [&](std::string_view score) {
+    return static_cast<int>(std::ranges::find(terms, score, &charts::Term::score)->better);
+  };
   const auto scores = [&](const outcome::Answers& answers, const Rows& rows) {
     metrics::Metrics all = judge.scores(answers, rows);
-    std::erase_if(all, [](const metrics::Metric& own) { return direction_of(own.name) == 0; });
+    std::erase_if(all, [&](const metrics::Metric& own) { return direction_of(own.name) == 0; });
     return all;
   };
   const auto gains = [&](const Rows& rows) {
@@ -62,6 +72,7 @@ Baseline compare_with_baseline(const outcome::Judge& judge, const Scorer& scorer
                  scorer.card("baseline", full.marks, picked,
                              [&](const Rows& rows) { return scores(base, rows); }),
                  scorer.card("gain", full.marks, picked, gains)};
+  for (Scorecard* card : {&found.scores, &found.gain}) charts::name_scores({card, 1}, terms);
   for (const View& view : views) found.views.push_back(view.name);
   return found;
 }

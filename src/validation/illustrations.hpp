@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "attribution/associations.hpp"
 #include "attribution/markers.hpp"
 #include "manyview/evaluate.hpp"
 #include "manyview/explain.hpp"
@@ -10,15 +11,25 @@
 
 namespace manyview::validation {
 
+/// The columns that pass the usual false discovery rate.
+struct TestedMarkers {
+  std::vector<attribution::Marker> markers{};  ///< The clearest of them.
+  std::string effect_name{};
+  std::size_t passing = 0;
+  Labels covariates{};
+};
+
 /// What a report draws besides the scores.
 struct Illustrations {
   Explanation explanation;            ///< Of held-out rows.
   std::vector<TrainingCurve> curves;  ///< Of the first training.
   Map map;  ///< Coloured by the labels, and without points when a clustering has none.
-  std::vector<attribution::MarkerLevels> markers;
 
-  outcome::MarkerGroups marker_groups;  ///< What the markers of a supervised model compare.
+  TestedMarkers tested;
+  outcome::MarkerGroups marker_groups;  ///< What their heat map compares.
+
   // Of a clustering's first run.
+  std::vector<attribution::MarkerLevels> markers;
   Map cluster_map;
   std::vector<ClusterCountScore> count_scores;
 };

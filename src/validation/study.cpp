@@ -24,12 +24,12 @@ constexpr std::size_t most_sites = 30;
 constexpr std::size_t least_mean_site = 10;  // smaller groups are patients, and not sites
 constexpr std::size_t least_deciding_permutations = 19;
 
-constexpr auto view_terms = std::to_array<charts::Term>({{"alone", "Sole input"},
-                                                         {"added", "Added in turn"},
-                                                         {"missing", "Missing"},
-                                                         {"swapped", "Swapped"},
-                                                         {"noise_8", "Noisy"},
-                                                         {"gain", "Gain", {}, false}});
+// Each trial gives the model's first score, and is shown as that is.
+std::vector<charts::Term> view_terms(bool is_share) {
+  return {{"alone", "Sole input", {}, is_share}, {"added", "Added in turn", {}, is_share},
+          {"missing", "Missing", {}, is_share},  {"swapped", "Swapped", {}, is_share},
+          {"noise_8", "Noisy", {}, is_share},    {"gain", "Gain", {}, false}};
+}
 
 // A view that few rows have can score high by luck, so it starts a standard error behind.
 std::optional<std::string> best_view(std::span<const Scorecard> views, std::string_view score) {
@@ -81,9 +81,9 @@ class CrossValidation {
     names_ = supervised::view_names(data.schema);
     // A fold may lack a view, so the others cannot go by position.
     if (saved == nullptr) views_ = named_views();
-    rounds_ = {views_};
+    rounds_ = {{views_, model_}};
     for (std::size_t v = 0; options.retrain && views_.size() > 1 && v < views_.size(); ++v) {
-      Matrix& values = rounds_.emplace_back(views_)[v].values;
+      Matrix& values = rounds_.emplace_back(Round{views_, model_}).views[v].values;
       values = missing(values);
     }
     if (!options.baseline.empty()) add_baseline_round();
@@ -120,6 +120,7 @@ class CrossValidation {
     out_.options.fetch_job = {};
     study_.design = splits_.design;
     const Scorer scorer(splits_, random_.fork(3));
+    test_markers();
     test_folds(scorer);
     score(scorer, dataset::encode_labels(sites));
     for (std::size_t v = 0; options_.retrain && v < views_.size(); ++v)
@@ -128,12 +129,10 @@ class CrossValidation {
     for (const std::span<Scorecard> cards : {std::span(&out_.overall, 1), std::span(out_.classes),
                                              std::span(out_.views), std::span(out_.per_group)})
       charts::name_scores(cards, wording.scores);
-    charts::name_scores(out_.views, view_terms);
+    charts::name_scores(out_.views, view_terms(out_.overall.scores.front().is_share));
     if (!baseline_.empty()) {
-      Baseline& found = out_.baseline.emplace(compare_with_baseline(
-          judge(), scorer, answers_, answers_of(rounds_.size() - 1), baseline_));
-      for (Scorecard* card : {&found.scores, &found.gain})
-        charts::name_scores({card, 1}, wording.scores);
+      for (std::size_t round = rounds_.size() - 2; auto* found : {&out_.baseline, &out_.linear})
+        *found = compare_with_baseline(judge(), scorer, answers_, answers_of(round++), baseline_);
     }
     Verdicts& verdicts = out_.verdicts;
     if (options_.permutations > 0) verdicts.p_value = p_value();
@@ -148,6 +147,11 @@ class CrossValidation {
   }
 
  private:
+  struct Round {  // of all folds
+    Views views;
+    TrainOptions model;
+  };
+
   [[nodiscard]] const Judge& judge() const { return *study_.judge; }
   [[nodiscard]] Run next_run() { return trainings_.run(std::min(done_++, count_ - 1), count_); }
 
@@ -161,12 +165,16 @@ class CrossValidation {
     if (saved_ != nullptr)
       refuse(
           "a baseline needs training, and a saved model is scored as it is; give only one of them");
-    Views& round = rounds_.emplace_back(views_);
+    Views round = views_;
     for (std::size_t v = 0; const bool is_kept : baseline_views(options_.baseline, names_)) {
       if (is_kept) baseline_.push_back(round[v]);
       if (!is_kept) round[v].values = missing(round[v].values);
       ++v;
     }
+    rounds_.push_back({round, model_});
+    rounds_.push_back(
+        {{side_by_side(views_)},
+         {.seed = model_.seed, .class_weight = model_.class_weight, .experts = {"linear"}}});
   }
 
   // The held-out answers of models that have only the views of this round.
@@ -176,7 +184,7 @@ class CrossValidation {
       const Run quiet = without_messages(next_run());
       const Rows& test = splits_.folds[index].test;
       fold_model(round * splits_.folds.size() + index, quiet)
-          .answer({dataset::select_rows(rounds_[round], test), test}, answers, quiet,
+          .answer({dataset::select_rows(rounds_[round].views, test), test}, answers, quiet,
                   {options_.coverage});
     }
     return answers;
@@ -194,9 +202,10 @@ class CrossValidation {
   }
 
   // Learns from `rows`, unless the model is a saved one, or that of the job `fetched`.
-  [[nodiscard]] FoldModel train(const Judge& by, const Views& views, const SampleInfo& info,
+  [[nodiscard]] FoldModel train(const Judge& by, const Round& round, const SampleInfo& info,
                                 const Rows& rows, std::size_t fold, std::size_t repeat,
                                 const Run& run, std::optional<std::size_t> fetched = {}) const {
+    const Views& views = round.views;
     if (saved_ != nullptr) {
       return {by, 0, row_range(0, views.size()), supervised::view_names(saved_->ensemble.schema),
               *saved_};
@@ -205,8 +214,9 @@ class CrossValidation {
     std::erase_if(labelled, [&](std::size_t row) {
       return by.strata().codes[row] == dataset::EncodedLabels::none;
     });
-    FoldModel tested{by, fold, {}, names_};
+    FoldModel tested{by, fold};
     for (std::size_t v = 0; v < views.size(); ++v) {
+      tested.view_names.push_back(views[v].name);
       const auto has = [&](std::size_t row) { return views[v].values.has_row(row); };
       if (std::ranges::any_of(labelled, has)) tested.known_views.push_back(v);
     }
@@ -220,7 +230,7 @@ class CrossValidation {
     // With two sites each fold trains on one, which its inner folds then have to split.
     const Labels groups = items_at<std::string>(info.groups, labelled);
     if (std::set(groups.begin(), groups.end()).size() < 2) own.groups.clear();
-    TrainOptions options = model_;
+    TrainOptions options = round.model;
     options.seed += repeat;
     tested.model =
         supervised::train(dataset::select_rows(items_at<View>(views, tested.known_views), rows),
@@ -233,6 +243,32 @@ class CrossValidation {
     return train(judge(), rounds_[round], info_, splits_.folds[fold].train, fold,
                  fold / splits_.per_repeat(), run,
                  options_.fetch_job ? std::optional(job) : std::nullopt);
+  }
+
+  // On all rows, since no model takes part. Rows that depend on each other count once.
+  void test_markers() {
+    const Run run = trainings_.preparation(), quiet = without_messages(run);
+    SampleInfo info = info_;
+    if (splits_.design == Design::forward) {
+      info.groups.clear();
+      for (const int unit : splits_.units) info.groups.push_back(std::to_string(unit));
+    }
+    const dataset::TrainingData data =
+        saved_ != nullptr ? dataset::TrainingData{saved_->ensemble.schema,
+                                                  saved_->ensemble.match(views_, quiet),
+                                                  {},
+                                                  {}}
+                          : supervised::Training(views_, info_, {}, quiet, size_).data;
+    const attribution::Associations tests(data.schema, data.tables, kind_, info, run);
+    const double fdr = ExplainOptions().fdr;
+    Illustrations& drawn = study_.illustrations;
+    drawn.tested = {tests.clearest(fdr, 12), tests.effect_name(),
+                    static_cast<std::size_t>(std::ranges::count_if(
+                        tests.q_values(), [&](double q) { return q <= fdr; }))};
+    for (const Covariate& covariate : info.covariates)
+      drawn.tested.covariates.push_back(covariate.name);
+    for (const attribution::Marker& marker : drawn.tested.markers)
+      out_.markers.push_back(marker.column);
   }
 
   void test_folds(const Scorer& scorer) {
@@ -281,9 +317,6 @@ class CrossValidation {
     Illustrations& drawn = study_.illustrations;
     drawn.explanation = attribution::mean_of(explanations_, 12);
     drawn.marker_groups = judge().marker_groups(out_, answers_);
-    drawn.markers = attribution::marker_levels(
-        drawn.explanation.overall, named_views(),
-        answers_.rows_at(row_range(0, answers_.first_repeat)), drawn.marker_groups.rows);
     if (judge().classes().empty()) return;  // which colour the map
     const cmib::Model embedder =
         cmib::train(cmib::prepare(views_), {.seed = model_.seed, .epochs = 1},
@@ -348,7 +381,7 @@ class CrossValidation {
     Answers answers;
     for (std::size_t index = 0; const auto& [rows, test] : splits.folds) {
       const Run quiet = without_messages(next_run());
-      train(*other, views_, info, rows, index++, 0, quiet)
+      train(*other, rounds_.front(), info, rows, index++, 0, quiet)
           .answer({dataset::select_rows(views_, test), test}, answers, quiet);
     }
     return other->fair_score(answers, row_range(0, answers.marks.size())).value;
@@ -375,7 +408,7 @@ class CrossValidation {
   Trainings trainings_;
   const outcome::Kind& kind_;
   Views views_;
-  std::vector<Views> rounds_;  // of folds: with all views, without each, and with the baseline's
+  std::vector<Round> rounds_;  // with all views, without each, the baseline's, and a linear model's
   Views baseline_;
   SampleInfo info_;  // in whose groups related rows are joined
   Labels names_;     // of the views

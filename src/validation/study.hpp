@@ -20,7 +20,8 @@ struct Study {
                           const Run& run);
 
 /// A study's trainings are numbered jobs, which other processes can do: one for each fold, one for
-/// each fold without each view or with the baseline alone, and one for each permutation.
+/// each fold without each view, with the baseline alone or with a linear model, and one for each
+/// permutation.
 [[nodiscard]] std::string run_job(const Cohort& cohort, const TrainOptions& model,
                                   const EvaluationOptions& options, const Run& run,
                                   std::size_t job);

@@ -130,7 +130,8 @@ TEST(Regressor, GivesTheSameBitsByAnyRoute) {
 
 TEST(Regressor, ExplainsByThePlantedColumns) {
   const Graded data(300, 1);
-  const auto [overall, sides] = explain(Regressor::train(data.views, data.values), data.views);
+  const auto [overall, sides, effect_name] =
+      explain(Regressor::train(data.views, data.values), data.views);
   EXPECT_EQ(overall.columns[0].view + overall.columns[0].column, "strong1");
   EXPECT_EQ(overall.columns[1].view + overall.columns[1].column, "weak1");
   EXPECT_LT(overall.columns[2].contribution, overall.columns[1].contribution / 4);

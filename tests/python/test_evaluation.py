@@ -35,7 +35,7 @@ def test_held_out_predictions_give_the_scores_and_the_curves():
     held = result.predictions
     assert len(held) == 240 and set(held.repeat) == {1, 2} and (held.truth == y[held.index]).all()
     assert (held.label == held.truth).mean() == pytest.approx(result.scores.value["accuracy"])
-    assert f"1 ({roc_auc_score(held.truth, held.p_1):.2f})" in result.figures["roc-curves"]
+    assert f"1 ({roc_auc_score(held.truth, held.p_1):.3f})" in result.figures["roc-curves"]
     precision = average_precision_score(held.truth, held.p_1)
     assert f"1 ({precision:.2f})" in result.figures["precision-and-recall"]
     assert result.best_view == "rna" and result.views.gain_lower["rna"] > 0

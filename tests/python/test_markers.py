@@ -1,9 +1,13 @@
 """The tests of markers, and the gain over a baseline."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import optimize, stats
+import statsmodels.api as sm
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 import manyview
 from manyview import EvidentialClassifier, EvidentialRegressor, EvidentialSurvival
@@ -25,18 +29,24 @@ def standard(column):
     return (column - column.mean()) / column.std()
 
 
+def assert_agrees(marker, fit):
+    assert [marker.effect, marker.standard_error] == pytest.approx(
+        [fit.params[0], fit.bse[0]], rel=1e-3
+    )
+
+
 def test_odds_ratios_and_q_values_agree_with_independent_ones():
     table = noise(0)
     y = (table.c0 + noise(1).c0 > 0).to_numpy()
     found = markers(EvidentialClassifier, table, y, fdr=1).loc[table.columns]
-    x = standard(table.c0)
-    fit = optimize.minimize(
-        lambda b: np.logaddexp(0, (1 - 2 * y) * (b[0] * x + b[1])).sum(), [0, 0]
+    assert_agrees(
+        found.loc["c0"], sm.Logit(y, np.c_[standard(table.c0), np.ones(ROWS)]).fit(disp=0)
     )
-    assert found.effect.c0 == pytest.approx(fit.x[0], rel=1e-3)
     assert found.effect_on.c0 == "True"
     rank_tests = stats.mannwhitneyu(table[y], table[~y], use_continuity=False).pvalue
-    assert list(found.q_value) == pytest.approx(stats.false_discovery_control(rank_tests), rel=1e-3)
+    assert list(found.q_value) == pytest.approx(
+        multipletests(rank_tests, method="fdr_bh")[1], rel=1e-3
+    )
 
 
 def test_a_slope_is_adjusted_and_counts_its_samples():
@@ -48,7 +58,7 @@ def test_a_slope_is_adjusted_and_counts_its_samples():
     assert "c1" in markers(EvidentialRegressor, table, y).index
     found = markers(EvidentialRegressor, table, y, adjust=age.rename("age"))
     design = np.c_[standard(table.c0[10:]), age[10:], np.ones(ROWS - 10)]
-    assert found.effect.c0 == pytest.approx(np.linalg.lstsq(design, y[10:])[0][0], rel=1e-3)
+    assert_agrees(found.loc["c0"], sm.OLS(y[10:].to_numpy(), design).fit())
     assert found.n.c0 == ROWS - 10
     assert "c1" not in found.index
 
@@ -60,12 +70,76 @@ def test_a_levels_hazard_ratio_maximises_the_partial_likelihood():
     time, event = np.ceil(20 * random.exponential(np.exp(-1.5 * x))), random.random(ROWS) < 0.8
     y = pd.DataFrame({"time": time, "event": event})
     found = markers(EvidentialSurvival, noise(0).assign(stage=stage), y)
-
-    def loss(b):
-        return sum(np.log(np.exp(b * x[time >= t]).sum()) for t in time[event]) - b * x[event].sum()
-
     assert found.level.stage == "III"
-    assert found.effect.stage == pytest.approx(optimize.minimize_scalar(loss).x, rel=1e-3)
+    assert_agrees(found.loc["stage"], sm.PHReg(time, x * 1.0, event).fit())
+
+
+def test_the_reports_hazard_ratio_and_log_rank_test_agree_with_statsmodels():
+    table, random = noise(0), np.random.default_rng(1)
+    time = np.ceil(20 * random.exponential(np.exp(-0.6 * table.c0)))
+    y = pd.DataFrame({"time": time, "event": random.random(ROWS) < 0.8})
+    result = manyview.evaluate(EvidentialSurvival(experts="linear"), table, y, repeats=1)
+    held = result.predictions.sort_values("risk", kind="stable").assign(third=np.arange(ROWS) // 40)
+    ends = held[held.third != 1]
+    fit = sm.PHReg(ends.truth, ends.third / 2, ends.event).fit()
+    expected = [
+        *np.exp([fit.params[0], *fit.conf_int()[0]]),
+        sm.duration.survdiff(held.truth, held.event, held.third)[1],
+    ]
+    figure = result.figures["survival-by-predicted-risk"]
+    said = re.search(
+        r"Hazard ratio (\S+) \((\S+) to (\S+)\); log-rank p = ([^<]+)", figure
+    ).groups()
+    assert list(map(float, said[:3])) == pytest.approx(expected[:3], rel=0.006)
+    assert said[3] == f"{expected[3]:.2g}"
+    assert next(iter(result.figures)) == "survival-by-predicted-risk"
+
+
+def test_columns_that_matter_only_together_or_as_a_u_are_found():
+    table = noise(0, 60, 300)
+    found = markers(EvidentialClassifier, table, table.c3 * table.c7 > 0)
+    assert found.together_with.to_dict() == {"c3": "a=c7", "c7": "a=c3"}
+    found = markers(EvidentialRegressor, table, table.c5**2 + table.c9 + noise(1, 1, 300).c0)
+    assert found.together_with.c5 == "a=c5" and pd.isna(found.together_with.c9)
+
+
+def test_who_has_an_assay_makes_none_of_its_pairs_a_marker():
+    views = {"a": noise(0, rows=300), "b": noise(1, 20, 300) + 2 * noise(2, 1, 300).to_numpy()}
+    y = np.arange(300) % 2
+    views["b"] = views["b"][(y == 1) | (np.arange(300) < 60)]
+    model = EvidentialClassifier(experts="linear").fit(views, pd.Series(y))
+    assert manyview.explain(model, views, pd.Series(y)).columns.empty
+
+
+def test_the_report_has_adjusted_markers_of_every_view_with_their_levels():
+    age = noise(1).c0
+    views = {
+        "rna": noise(0),
+        "clinic": pd.DataFrame({"stage": np.where(noise(2).c0 > 0, "II", "I")}),
+    }
+    views["rna"]["c1"] += 2 * age
+    y = views["rna"].c0 + 2 * (views["clinic"].stage == "II") + 2 * age
+    model = EvidentialRegressor(experts="linear")
+    assert "c1" in set(manyview.evaluate(model, views, y, repeats=1).markers.column)
+    result = manyview.evaluate(model, views, y, repeats=1, adjust=age.rename("age"))
+    assert set(result.markers.column) == {"c0", "stage"}
+    assert "2 columns pass a false discovery rate of 10%, adjusted for age" in result.html
+    assert list(result.figures)[:4] == [
+        "predicted-against-true",
+        "effects-of-the-markers",
+        "markers",
+        "markers-across-views",
+    ]
+    assert "stage: II (clinic)" in result.figures["markers"]
+    assert not re.search(r"\d%", re.search(r"Which views matter.*?</table>", result.html)[0])
+
+
+def test_a_panel_says_which_way_each_column_goes():
+    table = noise(0).assign(stage=np.where(noise(2).c0 > 0, "II", "I"))
+    y = np.where(table.c0 - table.c1 - 2 * (table.stage == "II") > -1, "ill", "healthy")
+    panel = EvidentialClassifier(panel=3, experts="linear").fit(table, y).panel_.set_index("column")
+    assert panel.direction.to_dict() == {"c0": "up", "c1": "down", "stage": "down"}
+    assert panel.level.stage == "II" and set(panel.effect_on) == {"ill"}
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
@@ -108,6 +182,11 @@ def test_the_gain_over_a_baseline_is_that_of_two_evaluations():
     )
     assert gain.lower.r_squared > 0 and gain.lower.mean_absolute_error > 0
     assert "Do the other views add to clinic?" in result.html
+    linear = result.linear
+    assert linear["scores"].value.r_squared == pytest.approx(
+        result.scores.value.r_squared, abs=0.03
+    )
+    assert linear["gain"].lower.r_squared < 0 < linear["gain"].upper.r_squared
     for names, fault in [("blood", "no view 'blood'"), (list(views), "every view")]:
         with pytest.raises(ValueError, match=fault):
             manyview.evaluate(model, views, y, baseline=names)

@@ -72,7 +72,7 @@ class Page(html.parser.HTMLParser):
 @pytest.mark.parametrize(
     ("task", "charts", "names"),
     [
-        ("classify", 10, [VIEW, *CLASSES, *COLUMNS[:3]]),
+        ("classify", 11, [VIEW, *CLASSES, *COLUMNS[:3]]),
         ("cluster", 5, [VIEW, *CLASSES, *COLUMNS[:3]]),
     ],
 )
@@ -111,8 +111,19 @@ def test_the_report_names_samples_only_on_request(manyview):
         manyview("evaluate", *DATA[1:], "--repeats", "1", "--report", "ids.html", *words)
         return (manyview.folder / "ids.html").read_text("utf-8")
 
-    assert not re.search(r"<td>s\d", page())
+    assert "Most often wrong" not in page()
     assert re.search(r"<td>s\d", page("--show-ids"))
+
+
+def test_a_long_name_is_drawn_whole(manyview):
+    name = "ENSG00000141510 tumour protein p53, isoform of the long and wordy kind"
+    table = (manyview.folder / f"{VIEW}.csv").read_text("utf-8").replace(COLUMNS[2], f'"{name}"')
+    (manyview.folder / "long.csv").write_text(table, "utf-8")
+    manyview("evaluate", "long.csv", *DATA[2:], "--repeats", "1", "--figures", "long")
+    for chart in ("markers", "effects-of-the-markers"):
+        labels = ElementTree.parse(manyview.folder / f"long/{chart}.svg").findall(".//{*}text")
+        (label,) = [label for label in labels if label.text and name in label.text]
+        assert float(label.get("x")) > 6 * len(label.text)  # where it ends
 
 
 def test_a_saved_model_gives_the_predictions_of_predict(manyview):
@@ -125,11 +136,18 @@ def test_a_saved_model_gives_the_predictions_of_predict(manyview):
 
 def test_an_audit_takes_views_with_no_sample_in_common(manyview):
     (manyview.folder / "apart.csv").write_text("id,x,y\nq1,1,2\nq2,3,1\nq3,2,5\n")
-    assert "fewer than 20 samples" in manyview("audit", "junk.csv", "apart.csv")
+    text = manyview("audit", "junk.csv", "apart.csv")
+    assert "fewer than 20 samples" in text and "Nothing was flagged" not in text
     result = json.loads(manyview("audit", *DATA[:4], "--json", "--report", "audit.html"))
     assert result["rows"][0]["likely_label"] == CLASSES[0]
     assert "<b>bold" not in (manyview.folder / "audit.html").read_text("utf-8")
     assert "also an input" in manyview("audit", "junk.csv", "-o", "junk.csv", status=2)
+
+
+def test_clusters_that_dissolve_are_not_called_stable(manyview):
+    call = ["evaluate", "--task", "cluster", "--epochs", "2"]
+    assert "stable?\n  Yes" in manyview(*call, DATA[0], "-k", "3")
+    assert "stable?\n  Yes" not in manyview(*call, "junk.csv", "-k", "7")
 
 
 def test_a_model_at_chance_is_called_unusable(manyview):

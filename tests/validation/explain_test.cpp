@@ -39,7 +39,7 @@ class Explain : public ::testing::TestWithParam<Preset> {
 INSTANTIATE_TEST_SUITE_P(Presets, Explain, ::testing::Values(Preset::recommended, Preset::paper));
 
 TEST_P(Explain, FindsPlantedColumnsAndIgnoresJunk) {
-  const auto [overall, classes] =
+  const auto [overall, classes, effect_name] =
       explain(train(junk_and_genes(1)), junk_and_genes(2), planted_labels(rows), {.fdr = 1});
   std::set<std::string> top;
   for (int rank = 0; rank < 3; ++rank)

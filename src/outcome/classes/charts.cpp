@@ -75,12 +75,12 @@ Card roc_figure(Scored answers, const Rows& shown, std::span<const Scorecard> cl
       extend(curve, {100 * step.outside / all.outside, 100 * step.inside / all.inside});
       last = step;
     }
-    curve.name = fmt::format("{} ({:.2f})", classes[label].name, area / (all.inside * all.outside));
+    curve.name = fmt::format("{} ({:.3f})", classes[label].name, area / (all.inside * all.outside));
     curves.push_back(std::move(curve));
   }
   return {"ROC curves",
           "A class against the rest, with the area under its curve. The diagonal is chance.",
-          square_plot("Others taken for it, %", "Recall, %", curves), Width::third};
+          square_plot("Others taken for it, %", "Recall, %", curves)};
 }
 
 Card precision_figure(Scored answers, const Rows& shown, std::span<const Scorecard> classes) {
@@ -104,7 +104,7 @@ Card precision_figure(Scored answers, const Rows& shown, std::span<const Scoreca
   return {"Precision and recall",
           "With the average precision. Chance is the class's share of the samples, so this "
           "tells more of a rare class.",
-          square_plot("Recall, %", "Precision, %", curves), Width::third};
+          square_plot("Recall, %", "Precision, %", curves)};
 }
 
 Card confusion_figure(const Evaluation& evaluation) {
@@ -223,9 +223,10 @@ std::vector<Card> class_cards(const Evaluation& evaluation, Scored answers,
   classes.width = Width::half;
   if (!few) classes.title = "Hardest classes";
   const Rows curves = shown_classes(evaluation, most_curves);
-  return {few ? confusion_figure(evaluation) : commonest_mistakes(evaluation),
+  // Of two classes, each curve is the other's mirror image.
+  return {roc_figure(answers, curves.size() == 2 ? Rows{1} : curves, evaluation.classes),
+          few ? confusion_figure(evaluation) : commonest_mistakes(evaluation),
           classes,
-          roc_figure(answers, curves, evaluation.classes),
           precision_figure(answers, curves, evaluation.classes),
           reliability_figure(answers),
           abstention_figure(answers),

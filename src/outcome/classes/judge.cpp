@@ -12,15 +12,19 @@ using namespace charts;
 
 constexpr auto class_terms = std::to_array<Term>({
     {"accuracy", "Accuracy", "Samples put in the right class"},
-    {"baseline_accuracy", "Baseline accuracy", "Always guessing the commonest class"},
+    {"baseline_accuracy", "Baseline accuracy", "Always guessing the commonest class", true,
+     Term::Better::neither},
     {"balanced_accuracy", "Balanced accuracy", "Accuracy when every class counts alike"},
     {"macro_f1", "Macro F1", "Recall and precision together, by class"},
     {"auroc", "AUROC", "Ranking of each class; 0.5 is chance", false},
-    {"log_loss", "Log loss", "Surprise at the true class; 0 is best", false},
-    {"calibration_error", "Calibration error", "Gap between confidence and accuracy"},
-    {"set_coverage", "Set coverage", "Prediction sets that hold the true class"},
-    {"set_size", "Set size", "Classes in a prediction set; 1 is best", false},
-    {"vacuity_auroc", "Vacuity AUROC", "Noisy samples told from clean; 1 is best", false},
+    {"log_loss", "Log loss", "Surprise at the true class; 0 is best", false, Term::Better::lower},
+    {"calibration_error", "Calibration error", "Gap between confidence and accuracy", true,
+     Term::Better::lower},
+    {"set_coverage", "Set coverage", "Prediction sets that hold the true class", true,
+     Term::Better::neither},
+    {"set_size", "Set size", "Classes in a prediction set; 1 is best", false, Term::Better::lower},
+    {"vacuity_auroc", "Vacuity AUROC", "Noisy samples told from clean; 1 is best", false,
+     Term::Better::neither},
     {"recall", "Recall"},
     {"precision", "Precision"},
     {"alone_auroc", "AUROC as sole input", {}, false},
@@ -123,7 +127,8 @@ class ClassJudge final : public Judge {
             "auroc"};
   }
 
-  [[nodiscard]] std::vector<Finding> findings(const Evaluation& evaluation) const override {
+  [[nodiscard]] std::vector<Finding> findings(const Evaluation& evaluation,
+                                              const Answers& /*answers*/) const override {
     return class_findings(evaluation);
   }
 

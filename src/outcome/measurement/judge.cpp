@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "charts/axes.hpp"
+#include "linalg/microaggregation.hpp"
 #include "metrics/outcome_metrics.hpp"
 #include "outcome/measurement/intervals.hpp"
 
@@ -17,9 +18,12 @@ using namespace charts;
 
 constexpr auto measurement_terms = std::to_array<Term>({
     {"r_squared", "R²", "Variance explained; 0 is the mean's, 1 is best", false},
-    {"mean_absolute_error", "Mean absolute error", "In the outcome's own units", false},
-    {"interval_coverage", "Interval coverage", "Intervals that hold the true value"},
-    {"interval_width", "Interval width", "From the lower end to the upper", false},
+    {"mean_absolute_error", "Mean absolute error", "In the outcome's own units", false,
+     Term::Better::lower},
+    {"interval_coverage", "Interval coverage", "Intervals that hold the true value", true,
+     Term::Better::neither},
+    {"interval_width", "Interval width", "From the lower end to the upper", false,
+     Term::Better::lower},
 });
 
 class MeasurementJudge final : public Judge {
@@ -69,7 +73,8 @@ class MeasurementJudge final : public Judge {
             "Furthest off",  {"True", "Predicted"}};
   }
 
-  [[nodiscard]] std::vector<Finding> findings(const Evaluation& evaluation) const override {
+  [[nodiscard]] std::vector<Finding> findings(const Evaluation& evaluation,
+                                              const Answers& /*answers*/) const override {
     const Scorecard& overall = evaluation.overall;
     return {
         {"How close does it come?",
@@ -83,22 +88,47 @@ class MeasurementJudge final : public Judge {
                      text_of(overall["interval_width"]))}};
   }
 
-  [[nodiscard]] std::vector<Card> cards(const Evaluation& /*evaluation*/,
-                                        const Answers& answers) const override {
-    Series samples{"", Series::Style::dots};
-    double low = INFINITY, high = -INFINITY;
-    for (const std::size_t at : sample_rows(row_range(0, answers.first_repeat), 1500, Random(0))) {
-      const Mark& mark = answers.marks[at];
-      const auto [x, y] = samples.points.emplace_back(Point{mark.value, values_[mark.row]});
-      low = std::min({low, x, y});
-      high = std::max({high, x, y});
+  // Of groups with like predictions: their mean, and the truths' mean and standard deviation.
+  [[nodiscard]] Series grouped(const Answers& answers) const {
+    const std::size_t count =
+        std::clamp<std::size_t>(answers.first_repeat / linalg::least_averaged, 1, 30);
+    Series groups{"", Series::Style::intervals};
+    for (const Rows& group :
+         quantile_groups(answers.marks, row_range(0, answers.first_repeat), count)) {
+      const auto [truths, values] = paired(values_, answers.marks, group);
+      metrics::Mean x, y, squares;
+      for (const double value : values) x.add(value);
+      for (const double truth : truths) y.add(truth);
+      for (const double truth : truths) squares.add(std::pow(truth - *y.value(), 2));
+      const double spread = std::sqrt(squares.sum / std::max(squares.count - 1, 1.0));
+      for (const double side : {-1, 0, 1})
+        groups.points.push_back({*x.value(), *y.value() + side * spread});
     }
-    const Axis across = Axis::round("Predicted", low, high);
-    return {{"Predicted against true",
-             "Each dot is a sample that the model had not seen. On the diagonal it was right.",
-             Plot{across,
-                  Axis::round("True", low, high),
-                  {samples, diagonal(across.low, across.high)}}}};
+    return groups;
+  }
+
+  [[nodiscard]] std::vector<Card> cards(const Evaluation& evaluation,
+                                        const Answers& answers) const override {
+    const bool singly = evaluation.options.show_ids;
+    Series samples = singly ? Series{"", Series::Style::dots} : grouped(answers);
+    for (const std::size_t at :
+         sample_rows(row_range(0, answers.first_repeat), singly ? 1500 : 0, Random(0)))
+      samples.points.push_back({answers.marks[at].value, values_[answers.marks[at].row]});
+    const Axis x = extent({samples}, &Point::x), y = extent({samples}, &Point::y);
+    const Axis across = Axis::round("Predicted", std::min(x.low, y.low), std::max(x.high, y.high));
+    Axis up = across;
+    up.title = "True";
+    return {
+        {"Predicted against true",
+         fmt::format(
+             "Each dot is {} that the model had not seen. On the diagonal it was right.{}",
+             singly ? "a sample" : "the mean of five or more like samples",
+             singly ? "" : " A bar reaches one standard deviation of their true values each way."),
+         Plot{across,
+              up,
+              {samples, diagonal(across.low, across.high)},
+              "",
+              "R² " + with_interval(evaluation.overall["r_squared"])}}};
   }
 
   [[nodiscard]] MarkerGroups marker_groups(const Evaluation& /*evaluation*/,

@@ -9,6 +9,8 @@
 
 #include "base/messages.hpp"
 #include "charts/axes.hpp"
+#include "charts/survival.hpp"
+#include "metrics/significance.hpp"
 #include "outcome/survival/baseline.hpp"
 
 namespace manyview::outcome {
@@ -21,23 +23,12 @@ constexpr auto survival_terms = std::to_array<Term>({
     {"concordance", "Concordance", "Harrell's: pairs in the right order; 0.5 is chance", false},
     {"uno_concordance", "Uno's concordance", "The same, allowing for censoring", false},
     {"integrated_brier_score", "Integrated Brier score", "Squared error of the curves; 0 is best",
-     false},
-    {"baseline_brier_score", "Baseline Brier score", "The same with one curve for everyone", false},
-    {"curve_calibration_error", "Calibration error", "Gap between predicted and observed survival"},
+     false, Term::Better::lower},
+    {"baseline_brier_score", "Baseline Brier score", "The same with one curve for everyone", false,
+     Term::Better::neither},
+    {"curve_calibration_error", "Calibration error", "Gap between predicted and observed survival",
+     true, Term::Better::lower},
 });
-
-Series survival_curve(std::string name, std::span<const FollowUp> truths) {
-  const metrics::Steps curve = metrics::kaplan_meier(truths);
-  Series steps{std::move(name), Series::Style::line, {{0, 100}}};
-  for (std::size_t at = 0; at < curve.times.size(); at += 1 + curve.times.size() / 250) {
-    steps.points.push_back({curve.times[at], steps.points.back().y});
-    steps.points.push_back({curve.times[at], 100 * curve.values[at]});
-  }
-  const double end = std::ranges::max(truths, {}, &FollowUp::time).time;
-  steps.points.insert(steps.points.end(),
-                      {{end, steps.points.back().y}, {end, 100 * curve.at(end)}});
-  return steps;
-}
 
 class SurvivalJudge final : public Judge {
  public:
@@ -163,14 +154,16 @@ class SurvivalJudge final : public Judge {
             {"Follow-up", "Risk"}};
   }
 
-  [[nodiscard]] std::vector<Finding> findings(const Evaluation& evaluation) const override {
+  [[nodiscard]] std::vector<Finding> findings(const Evaluation& evaluation,
+                                              const Answers& answers) const override {
     const Scorecard& overall = evaluation.overall;
     return {
         {"Does it tell who is at risk?",
          fmt::format(
              "On samples that it had not seen, its concordance is {}: that is how often, of two "
-             "samples, the one with the earlier event has the higher risk. Guessing scores 0.5.",
-             with_interval(overall["concordance"]))},
+             "samples, the one with the earlier event has the higher risk. Guessing scores 0.5. "
+             "The hazard ratio of the third at highest risk over that at lowest is {}.",
+             with_interval(overall["concordance"]), hazard_ratio(evaluation, answers))},
         {"Can its curves be trusted?",
          fmt::format(
              "At the median time, {:g}, predicted and observed survival are {:.1f} points apart on "
@@ -180,27 +173,36 @@ class SurvivalJudge final : public Judge {
              on_follow_up())}};
   }
 
-  [[nodiscard]] Plot curves_by_risk(const Answers& answers) const {
-    constexpr std::array names = {"Low risk", "Middle", "High risk"};
-    double end = 0;
-    for (const Mark& mark : answers.marks) end = std::max(end, follow_ups_[mark.row].time);
-    Plot plot{Axis::round("Time", 0, end),
-              Axis::round("Without an event, %", 0, 100),
-              {},
-              "Numbers at risk"};
-    for (const Rows& rows : thirds(answers, "").rows) {
-      const FollowUps truths = items_at<FollowUp>(follow_ups_, rows);
-      Series curve = survival_curve(names[plot.series.size()], truths);
-      for (const Axis::Tick& tick : plot.x.ticks) {
-        curve.under_ticks.push_back(std::to_string(
-            std::ranges::count_if(truths, [&](FollowUp one) { return one.time >= tick.at; })));
-      }
-      plot.series.push_back(std::move(curve));
-    }
-    return plot;
+  [[nodiscard]] std::vector<FollowUps> thirds_by_risk(const Answers& answers) const {
+    std::vector<FollowUps> groups;
+    for (const Rows& rows : thirds(answers, "").rows)
+      groups.push_back(items_at<FollowUp>(follow_ups_, rows));
+    return groups;
   }
 
-  [[nodiscard]] std::vector<Card> cards(const Evaluation& /*evaluation*/,
+  // The interval and the test hold only for independent samples.
+  [[nodiscard]] std::string hazard_ratio(const Evaluation& evaluation,
+                                         const Answers& answers) const {
+    const std::vector<FollowUps> groups = thirds_by_risk(answers);
+    metrics::Response response{metrics::Response::Family::cox};
+    metrics::Numbers is_high;
+    for (const FollowUps* group : {&groups.front(), &groups.back()}) {
+      if (std::ranges::count(*group, true, &FollowUp::event) == 0)
+        return "undefined, since one has no event";
+      for (const auto [time, event] : *group) {
+        response.values.push_back(time);
+        response.events.push_back(event ? 1 : 0);
+        is_high.push_back(group == groups.data() ? 0 : 1);
+      }
+    }
+    const metrics::Regression fit = regress(response, row_range(0, is_high.size()), {is_high});
+    const double ratio = std::exp(fit.slopes[0]), factor = std::exp(1.96 * fit.standard_error);
+    if (evaluation.groups < evaluation.overall.rows) return fmt::format("{:.3g}", ratio);
+    return fmt::format("{:.3g} ({:.3g} to {:.3g}); log-rank p = {:.2g}", ratio, ratio / factor,
+                       ratio * factor, metrics::log_rank(groups));
+  }
+
+  [[nodiscard]] std::vector<Card> cards(const Evaluation& evaluation,
                                         const Answers& answers) const override {
     Series groups;
     for (const Rows& group :
@@ -209,15 +211,17 @@ class SurvivalJudge final : public Judge {
       const auto [predicted, observed] = predicted_and_observed(answers.marks, group);
       groups.points.push_back({100 * predicted, 100 * observed});
     }
+    Plot curves = survival_curves({"Low risk", "Middle", "High risk"}, thirds_by_risk(answers));
+    curves.note = "Hazard ratio " + hazard_ratio(evaluation, answers);
     return {{"Survival by predicted risk",
              "Kaplan-Meier curves of thirds of the samples, by the risk that a model gave them "
-             "without having seen them.",
-             curves_by_risk(answers), Width::third},
+             "without having seen them. The hazard ratio is of high risk over low.",
+             curves},
             {"Predicted against observed",
              fmt::format("Survival to the median time, {:g}, in groups of like "
                          "risk. Below the diagonal the model is too hopeful.",
                          median_),
-             square_plot("Predicted, %", "Kaplan-Meier, %", {diagonal(), groups}), Width::third}};
+             square_plot("Predicted, %", "Kaplan-Meier, %", {diagonal(), groups})}};
   }
 
   [[nodiscard]] MarkerGroups marker_groups(const Evaluation& /*evaluation*/,
