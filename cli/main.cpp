@@ -10,9 +10,10 @@ int main(int argc, char** argv) {
   using namespace manyview::cli;
   handle_signals();
   try {
-    const std::array commands = {train_command(),   predict_command(),  embed_command(),
-                                 cluster_command(), evaluate_command(), explain_command(),
-                                 audit_command(),   inspect_command()};
+    const std::array commands = {train_command(),    predict_command(), embed_command(),
+                                 cluster_command(),  factors_command(), impute_command(),
+                                 evaluate_command(), explain_command(), audit_command(),
+                                 inspect_command()};
     if (Command* command = parse(argc, argv, commands)) command->run();
     return 0;
   } catch (const DataError& error) {

@@ -57,6 +57,8 @@ class Command {
 [[nodiscard]] std::unique_ptr<Command> predict_command();
 [[nodiscard]] std::unique_ptr<Command> embed_command();
 [[nodiscard]] std::unique_ptr<Command> cluster_command();
+[[nodiscard]] std::unique_ptr<Command> factors_command();
+[[nodiscard]] std::unique_ptr<Command> impute_command();
 [[nodiscard]] std::unique_ptr<Command> evaluate_command();
 [[nodiscard]] std::unique_ptr<Command> explain_command();
 [[nodiscard]] std::unique_ptr<Command> audit_command();

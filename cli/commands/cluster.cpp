@@ -1,42 +1,37 @@
+#include <algorithm>
+
 #include "arguments/values.hpp"
-#include "commands/embedding_command.hpp"
+#include "commands/unsupervised_command.hpp"
 
 namespace manyview::cli {
 namespace {
 
-class Cluster : public EmbeddingCommand {
+class Cluster : public UnsupervisedCommand {
  public:
   Cluster()
-      : EmbeddingCommand(
+      : UnsupervisedCommand(
             "cluster", "Group samples by all of their views, without labels",
             {"genes.csv lipids.csv -k auto --save model -o clusters.csv", "handwritten.mat -k 10",
              "cells.mtx -k auto --batch runs.csv", "new_genes.csv --model model"}) {
     add_views();
-    const auto set_clusters = [this](const std::string& text) {
-      count_given_ = true;
-      if (text != "auto") count_ = to_count(text);
-    };
-    add("Options", {{.flags = "-k,--clusters",
-                     .value = "N|auto",
-                     .help = "Make this many clusters, or let the data decide with 'auto'",
-                     .set = set_clusters,
-                     .for_training = true}});
+    add_count("clusters", options_.clusters);
     add_output("Write each sample's cluster to this file");
     add_labels(
         "Score the clusters against these classes, which are never learnt from. By default they "
-        "are those stored with the views");
-    add_model_options();
+        "are those stored with the views. With --event they are times");
+    add_exploration();
+    add_batches();
+    add_model_options(options::list(options_.embedder));
     add_common_options();
   }
 
   void run() override {
     check_call();
-    if (model_.empty() && !count_given_) {
+    if (model_.empty() && std::ranges::count(given, "-k", &Given::flag) == 0) {
       refuse("give the number of clusters with -k N or -k auto, or a stored model with --model");
     }
     io::ResultWriter out = table_writer();
-    std::optional<Clusterer> clusterer;
-    if (!model_.empty()) request_.model = clusterer.emplace(load(model_)).views();
+    std::optional clusterer = stored<Clusterer>();
     request_.finds_labels = true;
     const Cohort data = read();
     std::vector<int> clusters;
@@ -51,19 +46,19 @@ class Cluster : public EmbeddingCommand {
       });
     } else {
       Assignment assigned;
-      clusterer = Clusterer::train(data, {count_, options_}, console_.run(), &assigned);
+      clusterer = Clusterer::train(data, options_, console_.run(), &assigned);
       write(assigned);
     }
-    console_.clear_bar();
-    out.commit(describe(*clusterer, clusters, data.info().labels, Style::json));
-    if (model_.empty()) console_.say(describe_training(*clusterer));
-    console_.say(describe(*clusterer, clusters, data.info().labels, Style::text));
-    save(*clusterer);
+    const Labels classes = data.info().task.empty() ? data.info().labels : Labels();
+    std::string json = describe(*clusterer, clusters, classes, Style::json);
+    conclude(*clusterer);
+    console_.say(describe(*clusterer, clusters, classes, Style::text));
+    explore(*clusterer, data, json, clusters);
+    out.commit(json);
   }
 
  private:
-  bool count_given_ = false;
-  std::optional<std::size_t> count_;
+  ClustererOptions options_;
 };
 
 }  // namespace

@@ -96,8 +96,13 @@ void DataCommand::add_batches(const std::string& help, const std::string& headin
 
 void DataCommand::add_output(const std::string& help) {
   add("Options",
-      {{"-o,--output", "FILE", help + " (default: standard output)", set_text(output_)},
-       {"--verbatim", "",
+      {{"-o,--output", "FILE", help + " (default: standard output)", set_text(output_)}});
+  add_verbatim();
+}
+
+void DataCommand::add_verbatim() {
+  add("Options",
+      {{"--verbatim", "",
         "Write text exactly. Without this, a ' goes before any text that a spreadsheet would "
         "run as a formula",
         set_true(verbatim_)}});
@@ -137,6 +142,21 @@ void DataCommand::require_no_training(std::string_view why) const {
     if (one.option.for_training && !model_.empty())
       refuse("{} is for {}; drop one of them", one.flag(), why);
   }
+}
+
+std::string DataCommand::settings() const {
+  std::string flags;
+  for (const Given& one : given) {
+    if (one.option.for_training) flags += fmt::format(" {} {}", one.flag(), one.value);
+  }
+  return !model_.empty() ? "a saved model" : flags.empty() ? "default options" : "with" + flags;
+}
+
+void DataCommand::make_folder(const std::string& path, std::string_view flag) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error)
+    refuse("cannot make the folder {}: {}; give another to {}", path, error.message(), flag);
 }
 
 Cohort DataCommand::read() {

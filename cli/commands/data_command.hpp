@@ -31,6 +31,7 @@ class DataCommand : public Command {
   void add_batches(const std::string& help, const std::string& heading = "Options");
   /// -o and --verbatim, for a table of results.
   void add_output(const std::string& help);
+  void add_verbatim();
   /// The options that settle a table's layout, then --threads, --json and --quiet. Add them last.
   void add_common_options();
 
@@ -38,6 +39,10 @@ class DataCommand : public Command {
   void require_flags_of(const Task& task) const;
   /// Refuses a flag that is for training, beside a saved model.
   void require_no_training(std::string_view why) const;
+
+  /// The flags of training that were given, for the head of a report.
+  [[nodiscard]] std::string settings() const;
+  static void make_folder(const std::string& path, std::string_view flag);
 
   /// Reads `request_`, and says what was read.
   [[nodiscard]] Cohort read();

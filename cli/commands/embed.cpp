@@ -1,24 +1,26 @@
 #include <cctype>
 
 #include "arguments/values.hpp"
-#include "commands/embedding_command.hpp"
+#include "commands/unsupervised_command.hpp"
 
 namespace manyview::cli {
 namespace {
 
-class Embed : public EmbeddingCommand {
+class Embed : public UnsupervisedCommand {
  public:
   Embed()
-      : EmbeddingCommand("embed", "Turn each sample's views into one short vector, without labels",
-                         {"genes.csv lipids.csv --save model -o embedding.csv",
-                          "new_genes.csv --model model -o embedding.npy"}) {
+      : UnsupervisedCommand("embed",
+                            "Turn each sample's views into one short vector, without labels",
+                            {"genes.csv lipids.csv --save model -o embedding.csv",
+                             "new_genes.csv --model model -o embedding.npy"}) {
     add_views();
     add_output("Write the embedding to this CSV file, or its numbers alone to a .npy file");
     add("Options", {{"--representation", "z|h|s",
                      "Write the embedding (z, the default), what the views share (h), or each "
                      "view's own code (s)",
                      set_choice(letter_, {"z", "h", "s"})}});
-    add_model_options();
+    add_batches();
+    add_model_options(options::list(options_));
     add_common_options();
   }
 
@@ -36,8 +38,7 @@ class Embed : public EmbeddingCommand {
     } else {
       table_.emplace(output_, json_, verbatim_);
     }
-    std::optional<Embedder> embedder;
-    if (!model_.empty()) request_.model = embedder.emplace(load(model_)).views();
+    std::optional embedder = stored<Embedder>();
     const Cohort data = read();
     Matrix shared;
     if (!embedder)
@@ -52,8 +53,7 @@ class Embed : public EmbeddingCommand {
     }
     console_.clear_bar();
     npy_ ? npy_->commit() : table_->commit(describe_training(*embedder, Style::json));
-    if (model_.empty()) console_.say(describe_training(*embedder));
-    save(*embedder);
+    conclude(*embedder);
   }
 
  private:
@@ -67,6 +67,7 @@ class Embed : public EmbeddingCommand {
     }
   }
 
+  EmbedderOptions options_;
   std::string letter_ = "z";
   bool started_ = false;
   std::optional<OutputFile> npy_;

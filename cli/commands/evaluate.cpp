@@ -46,11 +46,7 @@ class Evaluate : public DataCommand {
     std::optional<io::ResultWriter> predictions;
     if (!predictions_path_.empty())
       predictions.emplace(claim_output(predictions_path_), false, verbatim_);
-    std::error_code error;
-    if (!figure_folder_.empty()) std::filesystem::create_directories(figure_folder_, error);
-    if (error)
-      refuse("cannot make the folder {}: {}; give another to --figures", figure_folder_,
-             error.message());
+    if (!figure_folder_.empty()) make_folder(figure_folder_, "--figures");
     options_.charts = report_file_ || !figure_folder_.empty();
     const Cohort data = read();
     if (clusters)
@@ -143,14 +139,6 @@ class Evaluate : public DataCommand {
     add(cluster_heading, of_embedder);
   }
 
-  [[nodiscard]] std::string settings() const {
-    std::string flags;
-    for (const Given& one : given) {
-      if (one.option.for_training) flags += fmt::format(" {} {}", one.flag(), one.value);
-    }
-    return !model_.empty() ? "a saved model" : flags.empty() ? "default options" : "with" + flags;
-  }
-
   void present(OutputFile& out, auto evaluation) {
     console_.clear_bar();
     evaluation.report.settings = settings();
@@ -160,7 +148,7 @@ class Evaluate : public DataCommand {
     }
     if (!figure_folder_.empty()) {
       const std::vector<Figure> figures = to_figures(evaluation.report);
-      for (const auto& [stem, svg] : figures) {
+      for (const auto& [stem, svg, data] : figures) {
         OutputFile file(claim_output(std::filesystem::path(figure_folder_) / (stem + ".svg")));
         finish(file, svg);
       }

@@ -50,7 +50,8 @@ struct Plot {
 struct Grid {
   struct Cell {
     std::string text;
-    double shade;  ///< From −1, full orange, through white to 1, full blue.
+    double shade;                   ///< From −1, full orange, through white to 1, full blue.
+    std::optional<double> value{};  ///< Where `text` is rounded.
   };
 
   std::vector<std::string> row_names{};

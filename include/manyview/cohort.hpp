@@ -29,7 +29,8 @@ struct Task {
 /// Refuses an unknown name.
 [[nodiscard]] const Task& task_named(std::string_view name);
 
-/// A trait that the tests of markers are adjusted for: a number, or else a category.
+/// A trait that is never learnt from: a number, or else a category. The tests of markers are
+/// adjusted for it, and factors and clusters are set against it.
 struct Covariate {
   std::string name{};
   Labels values{};

@@ -21,6 +21,12 @@ struct Model;
 namespace cluster {
 struct Model;
 }
+namespace factors {
+struct Model;
+}
+namespace impute {
+struct Model;
+}
 
 /// The mean loss of each epoch, for one network or stage.
 struct TrainingCurve {
@@ -35,16 +41,19 @@ class Model {
   /// What was learnt. Only the library can look inside.
   using Fit =
       std::variant<std::shared_ptr<const supervised::Model>, std::shared_ptr<const cmib::Model>,
-                   std::shared_ptr<const cluster::Model>>;
+                   std::shared_ptr<const cluster::Model>, std::shared_ptr<const factors::Model>,
+                   std::shared_ptr<const impute::Model>>;
 
   /// `file` is where it was loaded from, for messages.
   explicit Model(Fit fit, std::string file = {});
 
-  /// "embedder", "clusterer", or the `Task::model` of a supervised one, such as "classifier".
+  /// "embedder", "clusterer", "factors", "imputer", or the `Task::model` of a supervised one, such
+  /// as "classifier".
   [[nodiscard]] std::string_view kind() const;
   [[nodiscard]] const std::vector<ViewSchema>& views() const;
   [[nodiscard]] const std::vector<TrainingCurve>& curves() const;
 
+  [[nodiscard]] const Fit& fit() const { return fit_; }
   /// Null for a model of another kind.
   template <class Kind>
   [[nodiscard]] const Kind* fit() const {

@@ -11,6 +11,8 @@
 #include "manyview/audit.hpp"
 #include "manyview/evaluate.hpp"
 #include "manyview/explain.hpp"
+#include "manyview/factors.hpp"
+#include "manyview/imputer.hpp"
 
 // The members of each struct of options, by name. Checking, the model file, `inspect`, the command
 // line and Python all follow from these lists.
@@ -53,6 +55,8 @@ using List = std::vector<Option>;
 
 [[nodiscard]] List list(TrainOptions& options);
 [[nodiscard]] List list(EmbedderOptions& options);
+[[nodiscard]] List list(FactorOptions& options);
+[[nodiscard]] List list(ImputerOptions& options);
 [[nodiscard]] List list(PredictOptions& options);
 [[nodiscard]] List list(EvaluationOptions& options);
 [[nodiscard]] List list(ExplainOptions& options);

@@ -78,11 +78,12 @@ struct Request {
   std::vector<std::string> views{};  ///< Each is `[name=]path[:variable]`.
   std::string labels{};              ///< `path[:variable]`, or empty.
   std::string label_column{};
-  std::string groups{};   ///< `path[:variable]`, or empty.
-  std::string batches{};  ///< The same.
-  std::string order{};    ///< The same.
-  std::string event{};    ///< The same: each sample's status.
-  std::string adjust{};   ///< `path[:variable,...]`: the covariates, by default all its columns.
+  std::string groups{};      ///< `path[:variable]`, or empty.
+  std::string batches{};     ///< The same.
+  std::string order{};       ///< The same.
+  std::string event{};       ///< The same: each sample's status.
+  std::string adjust{};      ///< `path[:variable,...]`: the covariates, by default all its columns.
+  std::string covariates{};  ///< The same, for traits that no view may then give as features.
   std::string event_value{};  ///< As in `SampleInfo`.
   std::string task{};         ///< The same. With one, there must be labels.
   /// Without a task: whether to take the labels stored with the views, if just one vector fits.

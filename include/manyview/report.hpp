@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "manyview/chart.hpp"
+#include "manyview/result.hpp"
 
 namespace manyview {
 
@@ -28,6 +29,8 @@ struct Report {
 struct Figure {
   std::string name{};  ///< Fit for a file, such as "roc-curves".
   std::string svg{};
+  /// A plot's `series`, `x` and `y`, or a heat map's `row`, `column` and `value`.
+  Result data{};
 };
 
 /// The findings and the `tables`, for a terminal.

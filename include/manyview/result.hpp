@@ -48,4 +48,7 @@ struct Result {
 /// The columns of a dense matrix, named `prefix` and then 1, 2 and so on.
 [[nodiscard]] Result to_result(const Matrix& values, const std::string& prefix);
 
+/// These rows of a view, under its columns' names, with categories as levels.
+[[nodiscard]] Result to_result(const View& view, std::size_t first, std::size_t count);
+
 }  // namespace manyview

@@ -5,11 +5,12 @@
 namespace manyview::python {
 namespace {
 
-// The JSON, the page, and the figures by name.
+// The JSON, the page, and each figure with its data by name.
 nb::tuple presented(const std::string& json, Report report, const std::string& settings) {
   if (!settings.empty()) report.settings = settings;
   nb::dict figures;
-  for (const auto& [name, svg] : to_figures(report)) figures[name.c_str()] = svg;
+  for (auto& [name, svg, data] : to_figures(report))
+    figures[name.c_str()] = nb::make_tuple(svg, std::move(data));
   return nb::make_tuple(json, to_html(report), figures);
 }
 
@@ -58,6 +59,12 @@ void bind_analysis(nb::module_& m) {
     const Explanation found = without_gil([&] { return explain(model, cohort, options, run); });
     return presented(to_json(found), report_of(found), settings);
   });
+  m.def("explore",
+        [](const Model& model, const Cohort& cohort, const Run& run, const std::string& settings) {
+          const Exploration found =
+              without_gil([&] { return explore(model, cohort, {.charts = true}, run); });
+          return presented(to_json(found), found.report, settings);
+        });
   m.def("audit", [](const Cohort& cohort, const AuditOptions& options, const Run& run) {
     const Audit found = without_gil([&] { return audit(cohort, options, run); });
     return nb::make_tuple(presented(to_json(found), report_of(found, cohort), ""),

@@ -90,7 +90,9 @@ void bind_arrays(nb::module_& m) {
       .def_static("borrow", &borrow, "array"_a.noconvert())
       .def_static("from_csr", &from_csr)
       .def_prop_ro("rows", &Matrix::rows)
-      .def("select_rows", &select_rows);
+      .def_prop_ro("cols", &Matrix::cols)
+      .def("select_rows", &select_rows)
+      .def("to_numpy", [](const Matrix& self) { return to_numpy(self); });
   nb::class_<Result::Categories>(m, "Categories")
       .def_ro("levels", &Result::Categories::levels)
       .def_prop_ro("codes", [](const Result::Categories& self) {

@@ -109,6 +109,16 @@ void bind_unsupervised(nb::module_& m) {
   bind_kind<Clusterer>(m, "Clusterer")
       .def_static("train", train_clusterer, WithoutGil())
       .def("assign", assign, WithoutGil());
+  bind_kind<Factors>(m, "Factors")
+      .def_static("train", &Factors::train, WithoutGil())
+      .def("loadings", &Factors::loadings)
+      .def("project", [](const Factors& self, const Cohort& cohort, const Run& run) {
+        return to_numpy(without_gil([&] { return self.project(cohort, run); }));
+      });
+  bind_kind<Imputer>(m, "Imputer")
+      .def_static("train", &Imputer::train, WithoutGil())
+      .def("fill", &Imputer::fill, WithoutGil())
+      .def("quality", &Imputer::quality, WithoutGil());
 }
 
 void write_file(const std::filesystem::path& path, const nb::bytes& bytes) {

@@ -33,6 +33,8 @@ void bind_options(nb::module_& m) {
       .def("set", &Option::set);
   bind_list<TrainOptions>(m, "TrainOptions");
   bind_list<EmbedderOptions>(m, "EmbedderOptions");
+  bind_list<FactorOptions>(m, "FactorOptions");
+  bind_list<ImputerOptions>(m, "ImputerOptions");
   bind_list<PredictOptions>(m, "PredictOptions");
   bind_list<EvaluationOptions>(m, "EvaluationOptions")
       .def_rw("retrain", &EvaluationOptions::retrain)

@@ -47,7 +47,11 @@ void bind_tables(nb::module_& m) {
       .def(nb::init<std::string, Labels>())
       .def_ro("name", &Column::name)
       .def_ro("levels", &Column::levels);
-  nb::class_<View>(m, "View").def(nb::init<std::string, Matrix, std::vector<Column>>());
+  nb::class_<View>(m, "View")
+      .def(nb::init<std::string, Matrix, std::vector<Column>>())
+      .def_ro("name", &View::name)
+      .def_ro("values", &View::values)
+      .def_ro("columns", &View::columns);
   nb::class_<ViewSchema>(m, "ViewSchema").def_ro("name", &ViewSchema::name);
   nb::class_<Covariate>(m, "Covariate").def(nb::init<std::string, Labels>());
   nb::class_<SampleInfo>(m, "SampleInfo")

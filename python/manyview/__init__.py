@@ -8,6 +8,9 @@ from manyview._core import version as __version__
 from manyview._embedder import BottleneckEmbedder
 from manyview._evaluate import evaluate
 from manyview._explain import explain
+from manyview._explore import explore
+from manyview._factors import Factors
+from manyview._imputer import Imputer
 from manyview._load import load
 from manyview._read import read
 from manyview._regressor import EvidentialRegressor
@@ -21,12 +24,15 @@ __all__ = [
     "EvidentialClassifier",
     "EvidentialRegressor",
     "EvidentialSurvival",
+    "Factors",
+    "Imputer",
     "SparseView",
     "__version__",
     "annotate",
     "audit",
     "evaluate",
     "explain",
+    "explore",
     "load",
     "read",
     "sample_ids",

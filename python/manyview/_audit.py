@@ -8,7 +8,7 @@ import pandas as pd
 
 from manyview import _core, _parameters
 from manyview._anndata import cell_names, is_anndata, with_layer
-from manyview._result import Result, to_frame
+from manyview._result import Result, page_of, to_frame
 from manyview._run import running
 from manyview._samples import join, separate_views
 
@@ -62,6 +62,5 @@ def audit(
         views=pd.DataFrame(found["views"]).set_index("name").apply(pd.to_numeric),
         overlap=pd.DataFrame(found["overlap"]),
         unchecked=found["unchecked"],
-        html=page,
-        figures=figures,
+        **page_of(page, figures),
     )

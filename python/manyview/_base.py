@@ -1,7 +1,7 @@
 """What the estimators share."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from os import PathLike
 from pathlib import Path
@@ -35,10 +35,6 @@ class MultiViewEstimator(BaseEstimator):
 
     views: _columns.Layout | None
     layer: str | Mapping[str, str] | None
-    epochs: int | None
-    batch_size: int | None
-    learning_rate: float | None
-    hidden: int | Sequence[int] | None
     random_state: int | np.random.RandomState | None
     n_jobs: int | None
     verbose: bool
@@ -121,6 +117,11 @@ class MultiViewEstimator(BaseEstimator):
         if isinstance(columns, pd.MultiIndex):  # what pandas.concat makes of a dict of views
             return [(str(name), X[name]) for name in columns.unique(0)]
         return [("", X)]
+
+    def _cohort(self, samples: Samples, batch: Any = None, **known: Any) -> _core.Cohort:
+        """For a model without outcomes, in training or after it."""
+        is_new = self.__sklearn_is_fitted__()
+        return samples.cohort(batches=samples.texts(batch, "batch"), is_new=is_new, **known)
 
     def _with_ids(self, values: NDArray[Any], samples: Samples) -> Any:
         """`set_output` takes its index from a frame, which a dict of views is not."""

@@ -13,7 +13,6 @@ from sklearn.utils.validation import check_is_fitted
 from manyview import _core, _parameters
 from manyview._base import MultiViewEstimator
 from manyview._columns import Layout
-from manyview._samples import Samples
 
 
 class BottleneckTransformer(TransformerMixin, MultiViewEstimator):
@@ -67,21 +66,13 @@ class BottleneckTransformer(TransformerMixin, MultiViewEstimator):
         """
         samples = self._samples(X)
         with self._run() as run:
-            z = _core.embed(self._model, self._new(samples, batch), run)
+            z = _core.embed(self._model, self._cohort(samples, batch), run)
         return self._with_ids(z, samples)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """The columns of `transform`, named as `manyview embed` names them: z1, z2 and so on."""
         check_is_fitted(self)
         return np.array([f"z{i + 1}" for i in range(self._dim)], dtype=object)
-
-    def _training_cohort(self, X: Any, batch: Any) -> _core.Cohort:
-        samples = self._samples(X, training=True)
-        return samples.cohort(batches=samples.texts(batch, "batch"))
-
-    @staticmethod
-    def _new(samples: Samples, batch: Any) -> _core.Cohort:
-        return samples.cohort(batches=samples.texts(batch, "batch"), is_new=True)
 
     def _adopt(self, model: _core.Model) -> dict[str, Any]:
         described = super()._adopt(model)

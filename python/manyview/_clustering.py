@@ -92,7 +92,7 @@ class BottleneckClustering(ClusterMixin, BottleneckTransformer):
         `batch` has each sample's batch, such as its site or run, whose effect is taken out.
         """
         with self._fitting():
-            options, cohort = self._options(), self._training_cohort(X, batch)
+            options, cohort = self._options(), self._cohort(self._samples(X, training=True), batch)
             with self._run(training=True) as run:
                 model, assigned = _core.Clusterer.train(cohort, options, run)
             self.labels_, self.confidence_ = (
@@ -114,7 +114,7 @@ class BottleneckClustering(ClusterMixin, BottleneckTransformer):
         """Each sample's `cluster`, and its `confidence` from 0 to 1."""
         samples = self._samples(X)
         with self._run() as run:
-            assigned = self._model.assign(self._new(samples, batch), run)
+            assigned = self._model.assign(self._cohort(samples, batch), run)
         return to_frame(assigned, samples.index).fillna(0)
 
     def _options(self) -> _core.ClustererOptions:

@@ -74,7 +74,10 @@ class BottleneckEmbedder(BottleneckTransformer):
         `batch` has each sample's batch, such as its site or run, whose effect is taken out.
         """
         with self._fitting():
-            options, cohort = self._embedder_options(), self._training_cohort(X, batch)
+            options, cohort = (
+                self._embedder_options(),
+                self._cohort(self._samples(X, training=True), batch),
+            )
             with self._run(training=True) as run:
                 model, self.shared_ = _core.Embedder.train(cohort, options, run)
             self._adopt(model)
@@ -83,7 +86,7 @@ class BottleneckEmbedder(BottleneckTransformer):
     def transform_specific(self, X: Any, *, batch: Any = None) -> NDArray[np.float32]:
         """S, the views' own codes side by side. A missing view's code is zeros."""
         with self._run() as run:
-            return _core.specific(self._model, self._new(self._samples(X), batch), run)
+            return _core.specific(self._model, self._cohort(self._samples(X), batch), run)
 
     def _adopt(self, model: _core.Model) -> dict[str, Any]:
         return super()._adopt(_core.Embedder(model))

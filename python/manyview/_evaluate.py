@@ -17,7 +17,7 @@ from sklearn.model_selection import check_cv
 from manyview import _core, _parameters
 from manyview._clustering import BottleneckClustering
 from manyview._parameters import DEFAULT_COVERAGE
-from manyview._result import Result, marker_frame, to_frame
+from manyview._result import Result, marker_frame, page_of, to_frame
 from manyview._run import muted, running
 from manyview._samples import Samples
 from manyview._spread import Spread
@@ -129,7 +129,7 @@ def evaluate(
         `views`, `classes`, `per_group`, `per_cluster` and `representations` have a column for each
         score, and then its interval as `<score>_lower` and `<score>_upper`. `confusion` has true
         classes in its rows, and `predictions` every held-out answer. `figures` has each chart as
-        SVG, `to_html(path)` writes the page, and a notebook shows it.
+        SVG and `charts` its data, `to_html(path)` writes the page, and a notebook shows it.
     """
     if not isinstance(estimator, SupervisedEstimator | BottleneckClustering):
         raise TypeError(f"evaluate takes an {KINDS}")
@@ -202,8 +202,8 @@ def _splits(cv: Any, has_classes: bool, known: dict[str, Any], count: int) -> _S
     return [(rows[train].tolist(), rows[test].tolist()) for train, test in splits]
 
 
-def _tabulate(text: str, page: str, figures: dict[str, str]) -> Result:
-    result = Result(**json.loads(text), html=page, figures=figures)
+def _tabulate(text: str, page: str, figures: dict[str, Any]) -> Result:
+    result = Result(**json.loads(text), **page_of(page, figures))
     result.scores = _scores(result.scores)
     for rival in result.keys() & {"baseline", "linear"}:
         result[rival] |= {key: _scores(result[rival][key]) for key in ("scores", "gain")}

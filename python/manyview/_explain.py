@@ -9,7 +9,7 @@ from sklearn.base import is_classifier
 from manyview import _core, _parameters
 from manyview._clustering import BottleneckClustering
 from manyview._evaluate import KINDS
-from manyview._result import Result, marker_frame
+from manyview._result import Result, marker_frame, page_of
 from manyview._supervised import SupervisedEstimator
 
 
@@ -93,8 +93,7 @@ def explain(
         columns=_columns(found["overall"]["columns"]).drop(columns="z_score"),
         views_by_class=pd.DataFrame(_by_class(found["classes"], "views")),
         columns_by_class=_columns(by_class, "label"),
-        html=page,
-        figures=figures,
+        **page_of(page, figures),
     )
 
 

@@ -16,7 +16,7 @@ _DEFAULTS = _core.PredictOptions()
 DEFAULT_COVERAGE: float = _DEFAULTS.list()[0].get()
 
 # Where scikit-learn has its own name for an option.
-_PARAMETER_NAMES = {"seed": "random_state", "dim": "n_components"}
+_PARAMETER_NAMES = {"seed": "random_state", "dim": "n_components", "factors": "n_components"}
 
 
 def count(value: Any, name: str, least: int = 1) -> int:

@@ -17,7 +17,8 @@ from manyview import _core
 class Result(Bunch):
     """Tables by name, with a page that a notebook shows.
 
-    `figures` maps the name of each of the page's charts to its SVG, and `html` is the page.
+    `figures` maps the name of each of the page's charts to its SVG, and `charts` to its data
+    as a frame. `html` is the page.
     """
 
     def to_html(self, path: str | PathLike[str]) -> None:
@@ -25,7 +26,8 @@ class Result(Bunch):
         _core.write_file(Path(path).absolute(), self.html.encode())
 
     def __repr__(self) -> str:
-        return repr({key: value for key, value in self.items() if key not in ("html", "figures")})
+        hidden = ("html", "figures", "charts")
+        return repr({key: value for key, value in self.items() if key not in hidden})
 
     def _repr_html_(self) -> str:
         # In a frame of its own, or the page's styles would change the notebook's.
@@ -33,7 +35,18 @@ class Result(Bunch):
         return f'<iframe sandbox style="{style}" srcdoc="{html.escape(self.html)}"></iframe>'
 
 
-def to_frame(table: _core.Result, index: pd.Index, classes: Mapping[str, Any] = {}) -> pd.DataFrame:
+def page_of(html: str, figures: Mapping[str, tuple[str, _core.Result]]) -> dict[str, Any]:
+    """The keys of a `Result` that hold its page."""
+    return {
+        "html": html,
+        "figures": {name: svg for name, (svg, _) in figures.items()},
+        "charts": {name: to_frame(data) for name, (_, data) in figures.items()},
+    }
+
+
+def to_frame(
+    table: _core.Result, index: Any = None, classes: Mapping[str, Any] = {}
+) -> pd.DataFrame:
     """`classes` has the caller's own value for each class, by its text."""
 
     def convert(cells: Any) -> Any:

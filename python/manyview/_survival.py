@@ -127,21 +127,24 @@ class EvidentialSurvival(SupervisedEstimator):
         )
 
     def _outcomes(self, samples: Samples, y: Any) -> dict[str, Any]:
-        """The status comes first, as in scikit-survival, unless only the other has two values."""
-        y = to_plain(y)
-        if isinstance(y, tuple | list) and all(isinstance(name, str) for name in y):
-            columns = [samples.column(name) for name in y]
-        elif isinstance(y, pd.DataFrame):
-            columns = [column for _, column in y.items()]
-        else:
-            columns = [y[name] for name in getattr(getattr(y, "dtype", None), "names", None) or ()]
-        if len(columns) != 2:
-            raise ValueError(
-                "y must be a data frame or a structured array of two columns, "
-                "the event and the time"
-            )
-        event, time = sorted(columns, key=lambda column: pd.Series(column).nunique() > 2)
-        times, statuses = samples.numbers(time, "the time"), samples.texts(event, "the event")
-        # In a structured array, true is the event whatever its name, as in scikit-survival.
-        name = str(getattr(event, "name", ""))
-        return {"task": "survival", "values": times, "statuses": statuses, "status_name": name}
+        return follow_ups(samples, y)
+
+
+def follow_ups(samples: Samples, y: Any) -> dict[str, Any]:
+    """The status comes first, as in scikit-survival, unless only the other has two values."""
+    y = to_plain(y)
+    if isinstance(y, tuple | list) and all(isinstance(name, str) for name in y):
+        columns = [samples.column(name) for name in y]
+    elif isinstance(y, pd.DataFrame):
+        columns = [column for _, column in y.items()]
+    else:
+        columns = [y[name] for name in getattr(getattr(y, "dtype", None), "names", None) or ()]
+    if len(columns) != 2:
+        raise ValueError(
+            "y must be a data frame or a structured array of two columns, the event and the time"
+        )
+    event, time = sorted(columns, key=lambda column: pd.Series(column).nunique() > 2)
+    times, statuses = samples.numbers(time, "the time"), samples.texts(event, "the event")
+    # In a structured array, true is the event whatever its name, as in scikit-survival.
+    name = str(getattr(event, "name", ""))
+    return {"task": "survival", "values": times, "statuses": statuses, "status_name": name}

@@ -45,11 +45,4 @@ const std::vector<EmbeddedView>& Embedder::summary() const { return fit<cmib::Mo
 const std::vector<std::string>& Embedder::batches() const { return fit<cmib::Model>()->batches; }
 const EmbedderOptions& Embedder::options() const { return fit<cmib::Model>()->options; }
 
-Result to_result(const Matrix& values, const std::string& prefix) {
-  Result table{values.rows()};
-  for (std::size_t j = 0; j < values.cols(); ++j)
-    table.add(prefix + std::to_string(j + 1), [&](std::size_t row) { return values.row(row)[j]; });
-  return table;
-}
-
 }  // namespace manyview

@@ -1,11 +1,14 @@
 #include "cluster/model.hpp"
 
+#include <array>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
 
 #include "base/limits.hpp"
 #include "base/messages.hpp"
+#include "factors/model.hpp"
+#include "impute/model.hpp"
 #include "manyview/model_file.hpp"
 #include "manyview/output.hpp"
 #include "store/migration.hpp"
@@ -40,16 +43,13 @@ Model decode(std::string_view bytes, const std::string& file) {
   const std::string kind = in.text("kind");
   Model model(kind == "embedder"    ? load_fit<cmib::Model>(in)
               : kind == "clusterer" ? load_fit<cluster::Model>(in)
+              : kind == "factors"   ? load_fit<factors::Model>(in)
+              : kind == "imputer"   ? load_fit<impute::Model>(in)
                                     : load_fit<supervised::Model>(in),
               file);
   if (in.has("metadata")) model.metadata = in.text("metadata");
   model.holds_samples = in.has("holds_samples");
   return model;
-}
-
-const cmib::Model& embedder_of(const Model& model) {
-  const auto* clusterer = model.fit<cluster::Model>();
-  return clusterer != nullptr ? clusterer->embedder : *model.fit<cmib::Model>();
 }
 
 }  // namespace
@@ -63,17 +63,23 @@ Model::Model(Fit fit, std::string file) : fit_(std::move(fit)), file_(std::move(
 
 std::string_view Model::kind() const {
   if (const auto* own = fit<supervised::Model>()) return own->kind->model;
-  return fit<cluster::Model>() != nullptr ? "clusterer" : "embedder";
+  return std::array{"", "embedder", "clusterer", "factors", "imputer"}[fit_.index()];
 }
 
 const std::vector<ViewSchema>& Model::views() const {
-  const auto* own = fit<supervised::Model>();
-  return own != nullptr ? own->ensemble.schema : embedder_of(*this).schema;
+  if (const auto* own = fit<supervised::Model>()) return own->ensemble.schema;
+  if (const auto* own = fit<cluster::Model>()) return own->embedder.schema;
+  if (const auto* own = fit<cmib::Model>()) return own->schema;
+  if (const auto* own = fit<factors::Model>()) return own->schema;
+  return fit<impute::Model>()->schema;
 }
 
 const std::vector<TrainingCurve>& Model::curves() const {
-  const auto* own = fit<supervised::Model>();
-  return own != nullptr ? own->summary.curves : embedder_of(*this).curves;
+  static const std::vector<TrainingCurve> none;
+  if (const auto* own = fit<supervised::Model>()) return own->summary.curves;
+  if (const auto* own = fit<cluster::Model>()) return own->embedder.curves;
+  if (const auto* own = fit<cmib::Model>()) return own->curves;
+  return none;
 }
 
 void Model::refuse_kind(std::string_view needed) const {
@@ -85,9 +91,7 @@ std::string to_bytes(const Model& model) {
   store::Archive archive;
   const store::Writer out(archive);
   out.set("kind", std::string(model.kind()));
-  if (const auto* own = model.fit<supervised::Model>()) save(*own, out);
-  if (const auto* own = model.fit<cmib::Model>()) save(*own, out);
-  if (const auto* own = model.fit<cluster::Model>()) save(*own, out);
+  std::visit([&](const auto& own) { save(*own, out); }, model.fit());
   if (!model.metadata.empty()) out.set("metadata", model.metadata);
   if (model.holds_samples) out.count("holds_samples", 1);
   return store::encode(archive);

@@ -53,9 +53,7 @@ Explanation explain(const Model& model, const Cohort& cohort, const ExplainOptio
   const auto* predictor = model.fit<supervised::Model>();
   const auto* clusterer = model.fit<cluster::Model>();
   if (predictor == nullptr && clusterer == nullptr) {
-    model.refuse_kind(
-        "classes or clusters to explain, which an embedder lacks; 'inspect' gives each view's "
-        "shared and own variance");
+    model.refuse_kind("classes or clusters to explain; 'inspect' says what it found in each view");
   }
   const SampleInfo& info = cohort.info();
   const bool has_outcomes = !info.labels.empty() || !info.values.empty();

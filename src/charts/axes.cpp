@@ -41,6 +41,24 @@ Axis percent_axis(std::string_view score, const std::vector<Series>& series) {
                      100);
 }
 
+Plot forest_plot(std::string title, const std::vector<Estimate>& estimates,
+                 const std::vector<std::string>& order) {
+  Axis names{"", 0.5, static_cast<double>(estimates.size()) + 0.5};
+  std::vector<Series> all{{"", Series::Style::guide, {{0, names.low}, {0, names.high}}}};
+  for (const std::string& series : order) all.push_back({series, Series::Style::intervals});
+  for (const auto& [name, series, value, reach] : estimates) {
+    const auto at = static_cast<double>(estimates.size() - names.ticks.size());
+    names.ticks.push_back({at, name});
+    if (std::ranges::count(all, series, &Series::name) == 0)
+      all.push_back({series, Series::Style::intervals});
+    for (const double side : {-1, 0, 1})
+      std::ranges::find(all, series, &Series::name)->points.push_back({value + side * reach, at});
+  }
+  for (Series& series : all) series.name = series.points.empty() ? "" : series.name;
+  const Axis span = extent(all, &Point::x);
+  return {Axis::round(std::move(title), span.low, span.high), names, all};
+}
+
 Plot square_plot(std::string x, std::string y, std::vector<Series> series) {
   return {Axis::round(std::move(x), 0, 100), Axis::round(std::move(y), 0, 100), std::move(series)};
 }

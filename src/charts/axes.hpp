@@ -15,6 +15,17 @@ namespace manyview::charts {
 /// Both axes from 0 to 100.
 [[nodiscard]] Plot square_plot(std::string x, std::string y, std::vector<Series> series);
 
+struct Estimate {
+  std::string name, series;
+  double value = 0;
+  double reach = 0;  ///< Of its interval, each way.
+};
+
+/// A line for each, from the top, beside the guide at 0. The series in `order` keep their looks
+/// from one plot to the next.
+[[nodiscard]] Plot forest_plot(std::string title, const std::vector<Estimate>& estimates,
+                               const std::vector<std::string>& order = {});
+
 [[nodiscard]] inline Series diagonal(double low = 0, double high = 100) {
   return {"", Series::Style::guide, {{low, low}, {high, high}}};
 }

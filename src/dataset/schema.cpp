@@ -92,6 +92,16 @@ TrainingData prepare_training(const Views& views) {
   return data;
 }
 
+void require_overlap(const TrainingData& data) {
+  for (std::size_t v = 0; v < data.tables.size() && data.tables.size() > 1; ++v) {
+    Rows others = row_range(0, data.tables.size());
+    std::erase(others, v);
+    if (rows_in_any(data.tables, others, rows_in_any(data.tables, {&v, 1}, data.rows)).empty())
+      refuse("view '{}' shares no sample with the others; check its IDs, or leave it out",
+             data.schema[v].name);
+  }
+}
+
 void remember_reading(Schema& schema, const Cohort& cohort) {
   for (std::size_t v = 0; v < cohort.views().size(); ++v) {
     const auto own = std::ranges::find(schema, name_of(cohort.views(), v), &ViewSchema::name);

@@ -22,6 +22,9 @@ struct TrainingData {
 
 [[nodiscard]] TrainingData prepare_training(const Views& views);
 
+/// Refuses a view that shares no sample with any of the others.
+void require_overlap(const TrainingData& data);
+
 /// Gives the views of a model what is known of how their files were read.
 void remember_reading(Schema& schema, const Cohort& cohort);
 

@@ -268,6 +268,7 @@ void save(const Scaler& scaler, const store::Writer& out) {
     pairs.insert(pairs.end(), {static_cast<std::int32_t>(column), level + 1});
   }
   out.integers("encoding", pairs);
+  if (scaler.logs_counts_) out.count("counts", 1);
   out.set("z_limit", scaler.z_limit_);
   out.tensor("moments", scaler.moments_);
   if (scaler.scale_ == Scale::z_scores) return;
@@ -289,6 +290,7 @@ Scaler Scaler::load(const store::Reader& in, std::size_t view_width) {
     in.require(column < view_width && pairs[i + 1] >= 0, "encoding");
     scaler.encoding_.push_back({column, pairs[i + 1] - 1});
   }
+  scaler.logs_counts_ = in.has("counts") && in.count("counts", 1) == 1;
   scaler.z_limit_ = in.number("z_limit", 1, 1e6);
   const std::size_t width = scaler.outputs();
   if (scaler.scale_ != Scale::z_scores) {

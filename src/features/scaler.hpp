@@ -51,6 +51,12 @@ class Scaler {
   [[nodiscard]] static Scaler load_for_distances(const store::Reader& in, std::size_t view_width);
   void save_for_distances(const store::Writer& out) const;
 
+  /// Z-scores, with dense counts logged first, or `magnitudes` for rows that are mostly zeros.
+  [[nodiscard]] static Scaler invertible(const dataset::TrainingData& data, std::size_t view,
+                                         std::span<const std::size_t> rows);
+  /// For such a scaler: what an output was before it was scaled.
+  [[nodiscard]] float restored(std::size_t output, float scaled) const;
+
   [[nodiscard]] Scale scale() const { return scale_; }
   [[nodiscard]] bool logs_counts() const { return logs_counts_; }
   [[nodiscard]] bool is_sparse() const {
@@ -67,6 +73,10 @@ class Scaler {
   /// The column of the view that an output comes from.
   [[nodiscard]] std::size_t column_of(std::size_t output) const {
     return encoding_.empty() ? output : encoding_[output].column;
+  }
+
+  [[nodiscard]] int level_of(std::size_t output) const {
+    return encoding_.empty() ? EncodedColumn::numeric : encoding_[output].level;
   }
 
   /// The encoded values of a row, with counts logged. Valid until this thread's next `read`.

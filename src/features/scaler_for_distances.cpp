@@ -100,6 +100,25 @@ Scaler Scaler::for_distances(const dataset::TrainingData& data, std::size_t view
   return scaler;
 }
 
+Scaler Scaler::invertible(const dataset::TrainingData& data, std::size_t view,
+                          std::span<const std::size_t> rows) {
+  const Matrix& values = data.tables[view].values;
+  if (data.mostly_zeros[view]) return fit(Scale::magnitudes, values, rows, {});
+  Scaler scaler(Scale::z_scores, values.cols());
+  scaler.set_encoding(encode_columns(data.schema[view]));
+  scaler.logs_counts_ = scaler.encoding_.empty() &&
+                        holds_dense_counts(values, sample_rows({rows.begin(), rows.end()},
+                                                               rows_looked_at, Random(0)));
+  scaler.fit_moments(values, rows, Moments::robust);
+  return scaler;
+}
+
+float Scaler::restored(std::size_t output, float scaled) const {
+  if (is_sparse()) return usual_value_ * std::sinh(scaled / magnitude_gain_);
+  const float gain = moments_[1][output], x = moments_[0][output] + (gain > 0 ? scaled / gain : 0);
+  return logs_counts_ ? std::expm1(x) : x;
+}
+
 void Scaler::fit_sparse_columns(const Matrix& values, std::span<const std::size_t> rows) {
   const Rows sample = sample_rows({rows.begin(), rows.end()}, rows_for_rarity, Random(0));
   std::vector<float> rows_with(values.cols());

@@ -26,6 +26,7 @@ struct Input {
   TableOptions options{};
 
   [[nodiscard]] const std::string& name() const { return table.name; }
+  [[nodiscard]] bool is_covariate() const { return name() == "adjust" || name() == "covariates"; }
 };
 
 bool same_file(const Input& one, const Input& other) {
@@ -62,7 +63,9 @@ class CohortReader {
     if (!request_.groups.empty()) add_column("groups", parse_source(request_.groups));
     if (!request_.batches.empty()) add_column("batch", parse_source(request_.batches));
     if (!request_.order.empty()) add_column("order", parse_source(request_.order));
-    if (!request_.adjust.empty()) add_covariates(parse_source(request_.adjust));
+    if (!request_.adjust.empty()) add_covariates("adjust", parse_source(request_.adjust));
+    if (!request_.covariates.empty())
+      add_covariates("covariates", parse_source(request_.covariates));
     options_.require_used(grids_);
 
     resolve_ids(table_set(view_grids), request_.model, context_.run);
@@ -166,16 +169,16 @@ class CohortReader {
     if (read.column) columns_.back().source.variable = *read.column;
   }
 
-  void add_covariates(Source source) {
+  void add_covariates(const std::string& option, Source source) {
     for (const std::string& name : split_list(source.variable)) {
       source.variable = name;
-      add_column("adjust", source);
+      add_column(option, source);
     }
   }
 
   // A table of covariates that names no column gives them all.
   void list_covariates() {
-    if (request_.adjust.empty() || !columns_.back().grid ||
+    if (columns_.empty() || !columns_.back().is_covariate() || !columns_.back().grid ||
         !columns_.back().source.variable.empty())
       return;
     Input table = std::move(columns_.back());
@@ -219,8 +222,8 @@ class CohortReader {
     const CellGrid& grid = grids_[*input.grid];
     const std::size_t column = find_label_column(grid, input.source.variable);
     input.labels = column_labels(grid, column, run_);
-    if (input.name() == "adjust" || (input.name() == "labels" && !request_.task.empty() &&
-                                     !task_named(request_.task).has_classes)) {
+    if (input.is_covariate() || (input.name() == "labels" && !request_.task.empty() &&
+                                 !task_named(request_.task).has_classes)) {
       for (std::string& label : input.labels) {
         if (const auto number = parse_number(label, grid.decimal))
           label = fmt::format("{}", *number);
@@ -363,7 +366,7 @@ class CohortReader {
                                                    {"batch", &info.batches},
                                                    {"order", &info.order}};
     for (Input& column : columns_) {
-      if (column.name() == "adjust") {
+      if (column.is_covariate()) {
         info.covariates.push_back(
             {column.source.variable.empty() ? column.file : column.source.variable,
              join.select(part++, std::move(column.labels))});
@@ -393,7 +396,7 @@ class CohortReader {
 
 std::vector<std::string> Request::files() const {
   std::vector<std::string> paths = views;
-  paths.insert(paths.end(), {labels, event, groups, batches, order, adjust});
+  paths.insert(paths.end(), {labels, event, groups, batches, order, adjust, covariates});
   std::erase(paths, "");
   for (std::string& path : paths) path = parse_source(path).path;
   return paths;

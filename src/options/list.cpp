@@ -18,6 +18,12 @@ struct TrainingDefaults {
   Value epochs{}, learning_rate{}, batch_size{}, hidden{};
 };
 
+Option seed(std::uint64_t& member) {
+  return bind(member, {.name = "seed",
+                       .help = "Seed the random choices. The same seed gives the same result",
+                       .most = any_count});
+}
+
 // What both methods have.
 template <class Options>
 List training_options(Options& o, const TrainingDefaults& defaults) {
@@ -26,9 +32,7 @@ List training_options(Options& o, const TrainingDefaults& defaults) {
            {.name = "preset",
             .help = "Choose 'paper' for the method as published, without the default's additions",
             .choices = {"default", "paper"}}),
-      bind(o.seed, {.name = "seed",
-                    .help = "Seed the random choices. The same seed gives the same model",
-                    .most = any_count}),
+      seed(o.seed),
       bind(o.epochs, {.name = "epochs",
                       .help = "Train each network for this many passes over the rows",
                       .least = 1,
@@ -164,10 +168,11 @@ List list(ExplainOptions& o) {
                        .most = 1})};
 }
 
-List list(AuditOptions& o) {
-  return {bind(o.seed, {.name = "seed",
-                        .help = "Seed the random choices. The same seed gives the same result",
-                        .most = any_count})};
+List list(AuditOptions& o) { return {seed(o.seed)}; }
+List list(ImputerOptions& o) { return {seed(o.seed)}; }
+
+List list(FactorOptions& o) {
+  return {seed(o.seed), bind(o.factors, {.name = "factors", .least = 1, .most = 200})};
 }
 
 template <class Options>

@@ -46,7 +46,7 @@ Card view_figure(const Audit& audit, bool has_batches) {
   if (has_batches) grid.column_names.emplace_back("Batch effect");
   const auto share = [](std::optional<double> value, double sign) {
     return Grid::Cell{value ? fmt::format("{:.0f}%", 100 * *value) : "n/a",
-                      sign * value.value_or(0)};
+                      sign * value.value_or(0), value};
   };
   for (const ViewAudit& view : audit.views) {
     grid.row_names.push_back(view.name);
@@ -71,8 +71,8 @@ Card overlap_figure(const Audit& audit) {
     grid.row_names.push_back(count_of(rows, "sample"));
     std::vector<Grid::Cell>& cells = grid.rows.emplace_back();
     for (const ViewAudit& view : audit.views)
-      cells.push_back(std::ranges::count(views, view.name) > 0 ? Grid::Cell{"yes", 0.8}
-                                                               : Grid::Cell{"no", 0});
+      cells.push_back(std::ranges::count(views, view.name) > 0 ? Grid::Cell{"yes", 0.8, 1}
+                                                               : Grid::Cell{"no", 0, 0});
   }
   return {"Overlap of the views", "Which samples have which views.", grid};
 }

@@ -153,11 +153,9 @@ Report report_of(const ClustererEvaluation& evaluation, const validation::Illust
   if (!has_charts) return report;
   const bool labelled = !drawn.map.points.empty();
   const std::size_t count = evaluation.per_cluster.size();
-  const Width width = labelled ? Width::third : Width::half;
-  std::vector<Card>& cards =
-      report.cards = {map_figure(drawn.cluster_map, width, "Map of the clusters")};
-  if (labelled) cards.push_back(map_figure(drawn.map, width, "The same map, by label"));
-  if (!drawn.count_scores.empty()) cards.push_back(count_figure(drawn.count_scores, count, width));
+  std::vector<Card>& cards = report.cards = {map_figure(drawn.cluster_map, "Map of the clusters")};
+  if (labelled) cards.push_back(map_figure(drawn.map, "The same map, by label"));
+  if (!drawn.count_scores.empty()) cards.push_back(count_figure(drawn.count_scores, count));
   cards.push_back(clusters);
   if (!drawn.markers.empty()) cards.push_back(cluster_heat_map(drawn.markers, count));
   cards.insert(cards.end(), {views, representations, scores, training_figure(drawn.curves)});

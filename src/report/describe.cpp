@@ -7,6 +7,8 @@
 #include "charts/scores.hpp"
 #include "dataset/labels.hpp"
 #include "dataset/outcomes.hpp"
+#include "factors/model.hpp"
+#include "impute/model.hpp"
 #include "manyview/clusterer.hpp"
 #include "metrics/cluster_metrics.hpp"
 #include "options/list.hpp"
@@ -132,7 +134,13 @@ Json views_json(const Model& model) {
   Json json = Json::array();
   for (const ViewSchema& view : model.views())
     json.push_back(view_json(view.name, view.width, view.columns));
-  if (model.fit<supervised::Model>() != nullptr) return json;
+  for (std::size_t v = 0; v < json.size(); ++v) {
+    if (const auto* own = model.fit<factors::Model>())
+      json[v]["variance_explained"] = own->views[v].explained;
+    if (const auto* own = model.fit<impute::Model>())
+      json[v]["r_squared"] = or_null(own->qualities[v].overall());
+  }
+  if (model.fit<cmib::Model>() == nullptr && model.fit<cluster::Model>() == nullptr) return json;
   const Embedder embedder(model);
   for (std::size_t v = 0; const EmbeddedView& view : embedder.summary()) {
     json[v++].update({{"weight", or_null(view.weight)},
@@ -179,6 +187,15 @@ Json model_json(const SupervisedModel& model) {
 
 Json model_json(const Model& model) {
   if (model.fit<supervised::Model>() != nullptr) return model_json(SupervisedModel(model));
+  if (const auto* own = model.fit<impute::Model>())
+    return {{"kind", model.kind()},
+            {"options", options_json(own->options)},
+            {"views", views_json(model)}};
+  if (const auto* own = model.fit<factors::Model>()) {
+    return {{"kind", model.kind()},       {"options", options_json(own->options)},
+            {"views", views_json(model)}, {"batches", own->batches},
+            {"factors", own->size()},     {"stability", own->stability}};
+  }
   const Embedder embedder(model);
   Json json = {{"kind", model.kind()},
                {"options", options_json(embedder.options())},
@@ -225,6 +242,31 @@ std::string variance_text(const Embedder& embedder) {
           : fmt::format(", without the effect of {} batches", embedder.batches().size());
   return fmt::format("Each view's weight, and how much of its variance is shared or its own{}\n{}",
                      batches, format_table(rows));
+}
+
+std::string factors_text(const factors::Model& model) {
+  if (model.size() == 0) return "No factor\n";
+  TextRows rows = {{"factor"}};
+  for (const ViewSchema& view : model.schema) rows[0].push_back(view.name);
+  rows[0].emplace_back("stability");
+  for (std::size_t k = 0; k < model.size(); ++k) {
+    rows.push_back({fmt::format("f{}", k + 1)});
+    for (const factors::ViewFactors& view : model.views)
+      rows.back().push_back(charts::percent(view.explained[k]));
+    rows.back().push_back(fmt::format("{:.2f}", model.stability[k]));
+  }
+  return "The share of each view's variance that each factor explains\n" + format_table(rows);
+}
+
+std::string imputer_text(const impute::Model& model) {
+  if (model.schema.size() == 1) return "";
+  TextRows rows = {{"view", "R²"}};
+  for (std::size_t v = 0; v < model.schema.size(); ++v) {
+    const std::optional<double> score = model.qualities[v].overall();
+    rows.push_back({model.schema[v].name, score ? fmt::format("{:.3f}", *score) : "-"});
+  }
+  return "How well each view is known from the others, on average over its columns and held out\n" +
+         format_table(rows);
 }
 
 std::string summary_text(const SupervisedModel& model) {
@@ -286,7 +328,15 @@ std::string describe(const Model& model, Style style) {
 }
 
 std::string describe_training(const Model& model, Style style) {
-  if (style == Style::json) return dump({{"views", views_json(model)}});
+  const auto* of_factors = model.fit<factors::Model>();
+  if (style == Style::json) {
+    Json json = {{"views", views_json(model)}};
+    if (of_factors != nullptr)
+      json.update({{"factors", of_factors->size()}, {"stability", of_factors->stability}});
+    return dump(json);
+  }
+  if (of_factors != nullptr) return factors_text(*of_factors);
+  if (const auto* own = model.fit<impute::Model>()) return imputer_text(*own);
   return model.fit<supervised::Model>() != nullptr ? summary_text(SupervisedModel(model))
                                                    : variance_text(Embedder(model));
 }

@@ -147,12 +147,10 @@ std::vector<Card> page_of(const Study& study, const std::vector<Card>& tables, c
     cards.push_back(column_table(drawn.explanation.overall, wording.explained));
     if (!evaluation.classes.empty()) cards.push_back(class_drivers(drawn.explanation));
   }
-  if (!drawn.map.points.empty())
-    cards.push_back(map_figure(drawn.map, Width::third, "Map of the samples"));
+  if (!drawn.map.points.empty()) cards.push_back(map_figure(drawn.map, "Map of the samples"));
   if (evaluation.options.show_ids) cards.push_back(mistake_table(study, wording, ids));
-  const Width width = drawn.map.points.empty() || drawn.curves.empty() ? Width::half : Width::third;
-  cards.emplace_back(noise_figure(evaluation)).width = width;
-  if (!drawn.curves.empty()) cards.emplace_back(training_figure(drawn.curves)).width = width;
+  cards.push_back(noise_figure(evaluation));
+  if (!drawn.curves.empty()) cards.push_back(training_figure(drawn.curves));
   return cards;
 }
 

@@ -32,10 +32,10 @@ Card contribution_figure(const Explanation& explanation) {
       const auto own = std::ranges::find_if(drivers.columns, [&](const auto& each) {
         return each.view == column.view && each.column == column.column;
       });
-      row.push_back(
-          own == drivers.columns.end()
-              ? Grid::Cell{"", 0}
-              : Grid::Cell{fmt::format("{:.2g}", own->contribution), own->contribution / largest});
+      row.push_back(own == drivers.columns.end()
+                        ? Grid::Cell{"", 0}
+                        : Grid::Cell{fmt::format("{:.2g}", own->contribution),
+                                     own->contribution / largest, own->contribution});
     }
   }
   return {"Contributions",

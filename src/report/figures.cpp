@@ -73,11 +73,11 @@ Card training_figure(std::span<const TrainingCurve> curves) {
                Axis::round("Loss", std::min(0.0, losses.low), losses.high), lines}};
 }
 
-Card map_figure(const validation::Map& map, Width width, std::string title) {
+Card map_figure(const validation::Map& map, std::string title) {
   std::vector<Series> groups;
   groups.reserve(map.groups.size() + 1);
   for (const std::string& name : map.groups) groups.push_back({name, Series::Style::dots});
-  groups.push_back({"No label", Series::Style::dots});
+  groups.push_back({"Unknown", Series::Style::dots});
   for (const auto& [x, y, group, row] : map.points) {
     (group == dataset::EncodedLabels::none ? groups.back() : groups[group])
         .points.push_back({x, y});
@@ -86,10 +86,10 @@ Card map_figure(const validation::Map& map, Width width, std::string title) {
   return {std::move(title),
           "Similar samples lie close together (t-SNE, which saw no labels or clusters). "
           "Long distances mean little.",
-          Plot{extent(groups, &Point::x), extent(groups, &Point::y), groups}, width};
+          Plot{extent(groups, &Point::x), extent(groups, &Point::y), groups}};
 }
 
-Card count_figure(std::span<const ClusterCountScore> scores, std::size_t chosen, Width width) {
+Card count_figure(std::span<const ClusterCountScore> scores, std::size_t chosen) {
   // On a log scale, since the step from 2 to 3 matters more than that from 50 to 51.
   Axis counts{"Number of clusters", 1, std::log2(std::max<double>(scores.back().clusters, 4))};
   for (const int count : {2, 3, 5, 10, 20, 50, 100}) {
@@ -112,7 +112,7 @@ Card count_figure(std::span<const ClusterCountScore> scores, std::size_t chosen,
       "Number of clusters",
       "The automatic choice is the highest score, unless the samples look like a single cloud. "
       "Several peaks mean groups within groups, and a flat curve that the data do not settle it.",
-      Plot{counts, heights, series}, width};
+      Plot{counts, heights, series}};
 }
 
 }  // namespace manyview::report

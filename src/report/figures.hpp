@@ -9,9 +9,8 @@ using namespace charts;
 
 [[nodiscard]] Card noise_figure(const Evaluation& evaluation);
 [[nodiscard]] Card training_figure(std::span<const TrainingCurve> curves);
-[[nodiscard]] Card map_figure(const validation::Map& map, Width width, std::string title);
-[[nodiscard]] Card count_figure(std::span<const ClusterCountScore> scores, std::size_t chosen,
-                                Width width);
+[[nodiscard]] Card map_figure(const validation::Map& map, std::string title);
+[[nodiscard]] Card count_figure(std::span<const ClusterCountScore> scores, std::size_t chosen);
 
 [[nodiscard]] Card class_drivers(const Explanation& explanation);
 

@@ -3,6 +3,7 @@
 
 #include "manyview/report.hpp"
 #include "manyview/run.hpp"
+#include "report/chart_data.hpp"
 #include "report/svg.hpp"
 
 namespace manyview {
@@ -136,7 +137,14 @@ Markup summary_of(const Report& report) {
 std::vector<Figure> to_figures(const Report& report) {
   std::vector<Figure> figures;
   for (const Card& card : report.cards) {
-    if (const auto drawing = drawing_of(card)) figures.push_back(for_print(card.title, *drawing));
+    const std::optional<Drawing> drawing = drawing_of(card);
+    if (!drawing) continue;
+    Figure figure = for_print(card.title, *drawing);
+    while (std::ranges::count(figures, figure.name, &Figure::name) > 0) figure.name += '-';
+    const auto* plot = std::get_if<Plot>(&card.content);
+    figure.data =
+        plot != nullptr ? report::data_of(*plot) : report::data_of(std::get<Grid>(card.content));
+    figures.push_back(std::move(figure));
   }
   return figures;
 }

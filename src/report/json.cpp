@@ -3,6 +3,7 @@
 #include "manyview/audit.hpp"
 #include "manyview/evaluate.hpp"
 #include "manyview/explain.hpp"
+#include "manyview/explore.hpp"
 
 namespace manyview {
 namespace {
@@ -99,6 +100,16 @@ std::string to_json(const ClustererEvaluation& evaluation) {
                {"per_cluster", json_of(evaluation.per_cluster)},
                {"single_cloud", or_null(evaluation.single_cloud)}},
               2);
+}
+
+std::string to_json(const Exploration& exploration) {
+  Json tests = Json::array();
+  for (const auto& [name, factor, n, effect, q_value] : exploration.covariates) {
+    tests.push_back(
+        {{"name", name}, {"factor", factor}, {"n", n}, {"effect", effect}, {"q_value", q_value}});
+    if (factor.empty()) tests.back().erase("factor");
+  }
+  return dump({{"covariates", tests}});
 }
 
 std::string to_json(const Audit& audit) {

@@ -38,7 +38,8 @@ std::string with_view(const std::string& column, const std::string& view) {
 Grid::Cell shaded(double value, int digits, double full) {
   if (!std::isfinite(value)) return {"n/a", 0};
   const double unit = std::pow(10, digits);
-  return {fmt::format("{:.{}f}", std::round(unit * value) / unit + 0.0, digits), -value / full};
+  return {fmt::format("{:.{}f}", std::round(unit * value) / unit + 0.0, digits), -value / full,
+          value};
 }
 
 attribution::MarkerLevels levels_of(const Marker& marker, std::span<const Rows> groups) {
@@ -100,20 +101,13 @@ std::vector<Card> effect_cards(const std::vector<ColumnContribution>& columns,
   const std::string& first_class = shown.front().effect_on;
   const bool has_one_class =
       std::ranges::count(shown, first_class, &ColumnContribution::effect_on) == std::ssize(shown);
-  Axis names{"", -static_cast<double>(shown.size()) - 0.5, -0.5};
-  std::vector<Series> views{{"", Series::Style::guide, {{0, names.low}, {0, names.high}}}};
+  std::vector<Estimate> estimates;
   TextTable table{{"Column", "View", "Samples", effect_name, "q-value"}};
   for (const ColumnContribution& column : shown) {
-    const double at = -static_cast<double>(names.ticks.size() + 1),
-                 reach = 1.96 * *column.standard_error;
+    const double reach = 1.96 * *column.standard_error;
     const std::string name =
         with_level(column) + (has_one_class ? "" : ", for " + column.effect_on);
-    names.ticks.push_back({at, name});
-    if (std::ranges::count(views, column.view, &Series::name) == 0)
-      views.push_back({column.view, Series::Style::intervals});
-    for (const double side : {-1, 0, 1})
-      std::ranges::find(views, column.view, &Series::name)
-          ->points.push_back({*column.effect + side * reach, at});
+    estimates.push_back({name, column.view, *column.effect, reach});
     Cell effect = number(fmt::format("{:.3g}", *column.effect));
     effect.spread =
         fmt::format("({:.3g} to {:.3g})", *column.effect - reach, *column.effect + reach);
@@ -125,7 +119,6 @@ std::vector<Card> effect_cards(const std::vector<ColumnContribution>& columns,
          effect,
          number(fmt::format("{:.1g}", std::max(*column.q_value, 1e-37)))});
   }
-  const Axis span = extent(views, &Point::x);
   return {
       {"Effects of the markers",
        fmt::format(
@@ -133,7 +126,7 @@ std::vector<Card> effect_cards(const std::vector<ColumnContribution>& columns,
            "the "
            "others, with its 95% interval.",
            has_one_class && !first_class.empty() ? ", on the odds of '" + first_class + "'" : ""),
-       Plot{Axis::round(effect_name, span.low, span.high), names, views}},
+       forest_plot(effect_name, estimates)},
       {"Tests of the markers",
        "The q-value is the false discovery rate at which a column is listed. The clearest of "
        "many columns owe some of their effect to luck.",

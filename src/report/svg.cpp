@@ -45,7 +45,7 @@ double widest(const Items& items, Text text = {}) {
 }
 
 Frame frame_of(const Plot& plot) {
-  if (plot.x.ticks.empty()) return {8, 332, 8, 232};
+  if (plot.x.ticks.empty()) return {8, 480, 8, 350};
   const double left = widest(plot.y.ticks, &Axis::Tick::label) + (plot.y.title.empty() ? 12 : 28);
   return {left, left + 284, plot.note.empty() ? 10.0 : 24.0, 202};
 }
@@ -104,8 +104,8 @@ Markup swatch(Style style, std::size_t index, Point at) {
 }
 
 // Returns the height that the picture then has.
-double draw_legend(const std::vector<Series>& all, double width, Markup& svg) {
-  Point at{8, 252};
+double draw_legend(const std::vector<Series>& all, double width, double top, Markup& svg) {
+  Point at{8, top + 10};
   const auto add = [&](const std::string& name) {
     if (at.x > 8 && at.x + 24 + width_of(name) > width) at = {8, at.y + 15};
     svg += markup(R"(<text x="{:.1f}" y="{}" dy="4">{}</text>)", at.x + 24, at.y, name);
@@ -118,7 +118,7 @@ double draw_legend(const std::vector<Series>& all, double width, Markup& svg) {
     if (series.style != Style::guide) ++index;
   }
   if (index > most_legend_entries) add(fmt::format("and {} more", index - most_legend_entries));
-  return at.x > 8 ? at.y + 10 : 242;
+  return at.x > 8 ? at.y + 10 : top;
 }
 
 }  // namespace
@@ -131,7 +131,7 @@ Drawing draw(const charts::Plot& plot) {
   Markup svg = x.ticks.empty() ? Markup{} : draw_axes(x, y, frame);
   if (!note.empty())
     svg += markup(R"(<text x="{:.1f}" y="12" text-anchor="middle">{}</text>)", width / 2, note);
-  double height = draw_legend(series, width, svg);
+  double height = draw_legend(series, width, bottom + (x.ticks.empty() ? 10 : 40), svg);
   if (!table_title.empty()) {
     svg += markup(R"(<text x="8" y="{}" font-weight="bold">{}</text>)", height + 12, table_title);
     height += 17;
@@ -170,7 +170,7 @@ Drawing draw(const charts::Grid& grid) {
   for (std::size_t row = 0; row < grid.rows.size(); ++row, y += row_height) {
     svg += markup(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="end">{}</text>)", left - 6, y + 14,
                   grid.row_names[row]);
-    for (double x = left; const auto& [text, shade] : grid.rows[row]) {
+    for (double x = left; const auto& [text, shade, value] : grid.rows[row]) {
       const double strength = std::min(std::abs(shade), 1.0);
       svg += markup(
           R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="20" fill="{}" fill-opacity="{:.2f}"/>)"

@@ -101,24 +101,30 @@ Map Map::coloured_by(const dataset::EncodedLabels& labels) const {
   return map;
 }
 
-Map make_map(const cmib::Model& embedder, const Views& views, const dataset::EncodedLabels& groups,
-             const Run& run, const SampleInfo& samples) {
-  const cmib::Inputs inputs = cmib::inputs_of(embedder, views, samples, {run.threads});
-  Random random(embedder.options.seed);
-  const Rows rows = sample_rows(inputs.rows(), most_points, random.fork(0));
-  Map map{.groups = groups.names, .points = {}};
-  for (const std::size_t row : rows) {
+Map make_map(const Rows& all, const std::function<Buffer(const Rows&)>& distances, Random random,
+             const Run& run) {
+  const Rows rows = sample_rows(all, most_points, random.fork(0));
+  Map map;
+  for (const std::size_t row : rows)
     map.points.push_back(
-        {0.01F * random.normal(), 0.01F * random.normal(), groups.codes[row], row});
-  }
+        {0.01F * random.normal(), 0.01F * random.normal(), dataset::EncodedLabels::none, row});
   Monitor monitor(run, "drawing the map", steps);
-  const Affinities p = affinities(distances_between(embedder, inputs, rows, {run.threads}));
+  const Affinities p = affinities(distances(rows));
   Points velocities(rows.size());
   for (int step = 0; step < steps; ++step) {
     descend(p, step < exaggerated_steps ? 4 : 1, map.points, velocities);
     monitor.advance(1);
   }
   return map;
+}
+
+Map make_map(const cmib::Model& embedder, const Views& views, const Run& run,
+             const SampleInfo& samples) {
+  const cmib::Inputs inputs = cmib::inputs_of(embedder, views, samples, {run.threads});
+  const auto distances = [&](const Rows& rows) {
+    return distances_between(embedder, inputs, rows, {run.threads});
+  };
+  return make_map(inputs.rows(), distances, Random(embedder.options.seed), run);
 }
 
 }  // namespace manyview::validation

@@ -25,11 +25,13 @@ struct Map {
   [[nodiscard]] Map coloured_by(const dataset::EncodedLabels& labels) const;
 };
 
-/// t-SNE of at most 800 rows, by their views' principal components, or by Z for the preset `paper`.
-/// Never by the refined Z, which has clumps even where the data have none. `groups` only colours
-/// them.
-[[nodiscard]] Map make_map(const cmib::Model& embedder, const Views& views,
-                           const dataset::EncodedLabels& groups, const Run& run,
+/// t-SNE of at most 800 of the rows, in no group.
+[[nodiscard]] Map make_map(const Rows& all, const std::function<Buffer(const Rows&)>& distances,
+                           Random random, const Run& run);
+
+/// The same by the views' principal components, or by Z for the preset `paper`. Never by the
+/// refined Z, which has clumps even where the data have none.
+[[nodiscard]] Map make_map(const cmib::Model& embedder, const Views& views, const Run& run,
                            const SampleInfo& samples = {});
 
 }  // namespace manyview::validation

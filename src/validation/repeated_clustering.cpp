@@ -126,7 +126,7 @@ void illustrate(Illustrations& out, const Clustering& first, const Views& views,
   const cmib::Model& embedder = first.clusterer.embedder;
   out.curves = embedder.curves;
   out.count_scores = first.clusterer.count_scores;
-  out.cluster_map = make_map(embedder, views, as_groups(first), run, samples);
+  out.cluster_map = make_map(embedder, views, run, samples).coloured_by(as_groups(first));
   if (!classes.codes.empty()) out.map = out.cluster_map.coloured_by(classes);
   const std::size_t shown = std::min(first.clusterer.clusters(), most_clusters_with_markers);
   out.markers = attribution::cluster_levels(first.clusterer, views, samples, first.overall, shown,

@@ -322,7 +322,7 @@ class CrossValidation {
         cmib::train(cmib::prepare(views_), {.seed = model_.seed, .epochs = 1},
                     without_messages(run_))
             .model;
-    drawn.map = make_map(embedder, views_, judge().strata(), run_);
+    drawn.map = make_map(embedder, views_, run_).coloured_by(judge().strata());
   }
 
   void score(const Scorer& scorer, const dataset::EncodedLabels& sites) {

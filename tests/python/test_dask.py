@@ -157,3 +157,13 @@ def test_a_spread_evaluation_keeps_its_warnings_and_refusals(client):
     assert results[0] == results[1]
     assert any("in training" in text for text in result.warnings)
     assert np.isnan(result.views.gain["rna"])
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("kind", [manyview.Factors, manyview.Imputer])
+def test_factors_and_filled_views_are_the_same_in_a_worker(client, table, kind):
+    X = table[0].mask(np.eye(*table[0].shape, dtype=bool))
+    fitted = client.submit(kind(views=WIDTHS).fit, X).result()
+    assert_array_equal(
+        client.submit(fitted.transform, X).result(), kind(views=WIDTHS).fit_transform(X)
+    )

@@ -97,6 +97,25 @@ def test_the_survival_page(tmp_path):
     assert set(pd.read_csv(tmp_path / "markers.csv").column.dropna()[:2]) == {"age", "gene7"}
 
 
+def test_the_factors_page(tmp_path):
+    printed = run_python("docs/factors.md", tmp_path)
+    assert float(find(r"diagnosis +f1 +569 +(\S+)", printed)) > 0.7
+    run_commands("docs/factors.md", tmp_path)
+    assert list(pd.read_csv(tmp_path / "loadings.csv"))[2:] == ["f1", "f2", "f3", "f4"]
+    assert "Map by diagnosis" in (tmp_path / "report.html").read_text()
+
+
+def test_the_imputation_page(tmp_path):
+    assert (
+        float(find(r"^worst radius +169 +(\S+)", run_python("docs/imputation.md", tmp_path))) > 0.9
+    )
+    run_commands("docs/imputation.md", tmp_path)
+    filled, predicted = (
+        pd.read_csv(tmp_path / name / "worst.csv") for name in ("filled", "predicted")
+    )
+    assert filled[400:].equals(predicted[400:]) and len(filled.dropna()) == 569
+
+
 def test_the_readme(tmp_path):
     assert_shows_predictions(run_python("README.md", tmp_path), [400, 401, 567, 568], DIAGNOSIS)
     printed = run_commands("README.md", tmp_path)

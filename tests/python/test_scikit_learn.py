@@ -20,6 +20,8 @@ from manyview import (
     EvidentialClassifier,
     EvidentialRegressor,
     EvidentialSurvival,
+    Factors,
+    Imputer,
 )
 
 ESTIMATORS = [
@@ -27,6 +29,8 @@ ESTIMATORS = [
     EvidentialRegressor(),
     BottleneckEmbedder(**SMALL, n_components=4),
     BottleneckClustering(3, **SMALL, n_components=4),
+    Factors(1),
+    Imputer(),
 ]
 
 

@@ -181,9 +181,9 @@ TEST(Map, DrawsClumpsOnlyWhereThereAreSome) {
   const auto crowding = [](float shift) {
     const Views views{planted_view("", 300, shift > 0 ? 4 : 20, shift, Random(1))};
     const cmib::Model embedder = cmib::train(cmib::prepare(views), {.hidden = {32}}, {}).model;
-    const auto points =
-        validation::make_map(embedder, views, dataset::encode_labels(planted_labels(300)), {})
-            .points;
+    const auto points = validation::make_map(embedder, views, {})
+                            .coloured_by(dataset::encode_labels(planted_labels(300)))
+                            .points;
     double near = 0;
     double all = 0;
     for (const auto& one : points) {
