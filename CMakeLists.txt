@@ -23,10 +23,23 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 # Without contraction, a row gets the same bits from a loop's vector body and from its tail.
-add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno -fno-semantic-interposition)
+if(MSVC)
+  add_compile_options(/utf-8 /bigobj /permissive- /Zc:preprocessor /fp:precise)
+else()
+  add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno
+    $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
+endif()
+if(WIN32)
+  add_compile_definitions(NOMINMAX _CRT_SECURE_NO_WARNINGS)
+endif()
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC aligns the stack of Windows to only 16 bytes, and still spills AVX vectors as if aligned.
+  add_compile_options(-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
+endif()
 
 include(cmake/conda.cmake)
 include(cmake/by_folder.cmake)
+include(cmake/manyview-libraries.cmake)
 add_subdirectory(src)
 
 if(MANYVIEW_BUILD_CLI OR MANYVIEW_BUILD_PYTHON OR MANYVIEW_BUILD_FUZZERS)

@@ -1,7 +1,7 @@
-# Each target installs what it needs on Debian or Ubuntu, and says so first.
+# Each target installs what it needs with apt or Homebrew, and says so first.
 # Inside the conda environment of environment.yml, they install nothing.
 
-.PHONY: build demo test versions lint sanitize wheel clean
+.PHONY: build demo test versions lint sanitize portable r r-check wheel clean
 
 ifeq ($(wildcard $(CONDA_PREFIX)/conda-meta/libhwy-*),)
   INSTALL := scripts/install-packages.sh
@@ -15,10 +15,11 @@ endif
 WITH_TESTS := -DMANYVIEW_BUILD_TESTS=ON -DMANYVIEW_BUILD_PYTHON=ON -DPython_EXECUTABLE="$(PYTHON)"
 CXX_FILES = $(shell git ls-files --cached --others --exclude-standard '*.cpp' '*.hpp')
 FUZZ_SECONDS ?= 20
-FASHION_MNIST ?= /usr/share/datasets/fashion-mnist
+FASHION_MNIST ?= $(if $(shell command -v apt-get),/usr/share/datasets,build)/fashion-mnist
+SYSTEMS ?= libcxx windows macos arm
 
 # More compilers than cores would only use more memory.
-export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell nproc)
+export CMAKE_BUILD_PARALLEL_LEVEL ?= $(shell getconf _NPROCESSORS_ONLN)
 
 # The command, as build/bin/manyview.
 build:
@@ -26,9 +27,17 @@ build:
 	cmake --preset release -DMANYVIEW_BUILD_TESTS=OFF -DMANYVIEW_BUILD_PYTHON=OFF
 	cmake --build --preset release
 
-demo: build
+demo: build $(filter build/%,$(FASHION_MNIST))
 	$(INSTALL) demo
 	python3 scripts/demo.py build/bin/manyview "$(FASHION_MNIST)" build/demo
+
+# Where no package has the images, they come from their makers.
+build/fashion-mnist:
+	for name in train t10k; do for part in images-idx3 labels-idx1; do \
+	  curl --fail --location --create-dirs --output $@.part/$$name-$$part-ubyte.gz \
+	  https://github.com/zalandoresearch/fashion-mnist/raw/master/data/fashion/$$name-$$part-ubyte.gz \
+	  || exit; done; done
+	mv $@.part $@
 
 test: $(call python_group,test)
 	$(INSTALL) build test
@@ -48,11 +57,12 @@ build/python-%: pyproject.toml | $(call python_group,test)
 	"$(PYTHON)" -m pip install --quiet --no-warn-conflicts --target $@ --group $*
 
 lint: $(call python_group,test) $(call python_group,lint)
-	$(INSTALL) build test lint
+	$(INSTALL) build test lint r
 	"$(PYTHON)" -m ruff format --check
 	"$(PYTHON)" -m ruff check
 	"$(PYTHON)" -m mypy
 	"$(PYTHON)" scripts/check_includes.py
+	Rscript -e 'found <- lintr::lint_package("r"); print(found); quit(status = length(found) > 0)'
 	@clang-format-19 --dry-run --Werror $(CXX_FILES)
 	cmake --preset release -B build/lint $(WITH_TESTS) -DMANYVIEW_BY_FOLDER=OFF
 	@"$(PYTHON)" scripts/tidy.py build/lint $(filter %.cpp,$(CXX_FILES))
@@ -66,6 +76,27 @@ sanitize:
 	cmake --build build/fuzzers
 	for fuzzer in build/fuzzers/bin/fuzz_*; do corpus=build/corpus/$${fuzzer##*_}; \
 	  mkdir -p $$corpus && $$fuzzer -max_total_time=$(FUZZ_SECONDS) $$corpus || exit; done
+
+# After `make test`, on Debian: builds for other systems, and tests them under emulation.
+portable:
+	$(INSTALL) compilers emulators
+	for system in $(SYSTEMS); do scripts/portable/check.sh $$system || exit; done
+
+# R builds the package once for its vignette and again for its checks, which ccache makes cheap.
+r r-check: export R_MAKEVARS_USER = $(CURDIR)/r/tools/quick.mk
+r r-check: export MAKEFLAGS += -j$(CMAKE_BUILD_PARALLEL_LEVEL)
+
+# The R package, with all that it needs to compile, in dist/. Needs Debian.
+r:
+	$(INSTALL) build r
+	scripts/build-r.sh
+
+# After `make test`, since a test compares R with the command line and Python.
+r-check: r
+	MANYVIEW_CLI="$(CURDIR)/build/bin/manyview" MANYVIEW_PYTHON="$(PYTHON)" PYTHONPATH="$(CURDIR)/python" \
+	  NOT_CRAN=true _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
+	  R CMD check --as-cran --no-manual --output=build/r dist/manyview_*.tar.gz
+	! grep WARNING build/r/manyview.Rcheck/00check.log
 
 # A wheel that carries its native libraries, in dist/. Needs Debian or Ubuntu.
 wheel: $(call python_group,wheel)

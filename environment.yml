@@ -11,11 +11,11 @@ dependencies:
   - cmake>=3.22
   - make
   - ninja
-  - pkg-config
   # The library and the command. conda-forge lacks hnswlib's headers, so CMake downloads them.
   - cli11
   - eigen
   - expat
+  - fast_float
   - fmt
   - hdf5
   - libhwy

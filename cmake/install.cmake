@@ -9,8 +9,8 @@ write_basic_package_version_file(manyview-config-version.cmake COMPATIBILITY Any
 install(TARGETS manyview EXPORT manyview-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/manyview TYPE INCLUDE)
 install(EXPORT manyview-targets NAMESPACE manyview:: DESTINATION ${package_dir})
-install(FILES cmake/manyview-config.cmake ${PROJECT_BINARY_DIR}/manyview-config-version.cmake
-  DESTINATION ${package_dir})
+install(FILES cmake/manyview-config.cmake cmake/manyview-libraries.cmake
+  ${PROJECT_BINARY_DIR}/manyview-config-version.cmake DESTINATION ${package_dir})
 install(FILES LICENSE TYPE DOC)
 
 if(MANYVIEW_BUILD_CLI)

@@ -32,8 +32,8 @@ wheel unpack --dest "$work/unpacked" "$work"/repaired/*.whl
 contents=$(echo "$work"/unpacked/*)
 
 # The packages compiled in, then those whose libraries auditwheel copied as NAME-HASH.so.N.
-packages=(libaec-dev libcli11-dev libeigen3-dev libexpat1-dev libhdf5-dev libhnswlib-dev
-  libxxhash-dev nlohmann-json3-dev)
+packages=(libaec-dev libcli11-dev libeigen3-dev libexpat1-dev libfast-float-dev libhdf5-dev
+  libhnswlib-dev libxxhash-dev nlohmann-json3-dev)
 for library in "$contents"/manyview.libs/*; do
   original=$(basename "$library" | sed -E 's/-[0-9a-f]{8}\./\./')
   packages+=("$(dpkg-query --search "*/$(gcc -print-multiarch)/$original" | cut -d: -f1 | uniq)")

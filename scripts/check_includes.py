@@ -17,6 +17,7 @@ INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 SYSTEM_HEADER = re.compile(
     r"(sys|linux)/.*|csignal|\w*intrin\.h"
     r"|(dirent|dlfcn|fcntl|fnmatch|glob|poll|pthread|sched|signal|spawn|termios|unistd)\.h"
+    r"|(io|windows)\.h"
 )
 SYSTEM_PATH = re.compile(r'"/(dev|proc|sys)[/"]')
 

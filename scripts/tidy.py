@@ -21,6 +21,8 @@ ROOT = Path(__file__).resolve().parent.parent
 # For the examples, benchmarks and fuzzers, which are built apart.
 DEFAULT_FLAGS = [f"-I{ROOT / 'include'}", f"-I{ROOT / 'src'}", "-isystem", "/usr/include/eigen3"]
 DEFAULT_FLAGS += ["-isystem", "/usr/include/hdf5/serial"]
+R_FLAGS = [f"-I{ROOT / 'include'}", "-isystem", "/usr/share/R/include"]
+R_FLAGS += ["-isystem", "/usr/lib/R/site-library/cpp11/include"]
 
 
 def read_flags(build: Path) -> dict[Path, list[str]]:
@@ -78,6 +80,7 @@ def tidy(sources: list[Path], flags: list[str]) -> str:
 
 def main() -> None:
     flags = read_flags(Path(sys.argv[1]))
+    flags |= dict.fromkeys((ROOT / "r/src").glob("*.cpp"), R_FLAGS)
     units = make_units([Path(name).resolve() for name in sys.argv[2:]])
     largest_first = sorted(units, key=len, reverse=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

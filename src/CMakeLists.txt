@@ -1,12 +1,11 @@
 find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
-find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/hnswlib.cmake)
 
 # The core: everything but the file readers.
@@ -21,9 +20,9 @@ target_include_directories(manyview
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(manyview SYSTEM PRIVATE
-  ${HNSWLIB_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+  ${FAST_FLOAT_INCLUDE_DIR} ${HNSWLIB_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(manyview PRIVATE
-  Threads::Threads ZLIB::ZLIB fmt::fmt hwy::hwy ${UTF8PROC_LIBRARY}
+  Threads::Threads fmt::fmt hwy::hwy manyview::utf8proc
   # Headers alone, so the installed library does not need them.
   $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 if(NOT MANYVIEW_BUILD_FUZZERS) # whose driver brings a checksum that always matches

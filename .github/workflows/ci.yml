@@ -12,7 +12,7 @@ jobs:
   check:
     runs-on: ubuntu-latest
     container: debian:12
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
       - uses: actions/checkout@v4

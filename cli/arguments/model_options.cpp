@@ -1,5 +1,6 @@
 #include "arguments/model_options.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -18,8 +19,15 @@ template <class Number>
 Number parse(const options::Option& option, std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   Number number{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || end != text.end()) refuse("give {}", option.expected());
+  const char* last = text.data() + text.size();
+  const auto [end, error] = [&] {
+    if constexpr (std::is_integral_v<Number>) {
+      return std::from_chars(text.data(), last, number);
+    } else {
+      return fast_float::from_chars(text.data(), last, number);
+    }
+  }();
+  if (error != std::errc() || end != last) refuse("give {}", option.expected());
   return number;
 }
 

@@ -6,8 +6,8 @@ namespace manyview::cli {
 
 std::size_t to_count(std::string_view text, std::size_t least) {
   std::size_t count = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
-  if (error != std::errc() || end != text.end() || count < least) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (error != std::errc() || end != text.data() + text.size() || count < least) {
     refuse("give a whole number, {} or more", least);
   }
   return count;

@@ -154,7 +154,7 @@ std::string DataCommand::settings() const {
 
 void DataCommand::make_folder(const std::string& path, std::string_view flag) {
   std::error_code error;
-  std::filesystem::create_directories(path, error);
+  std::filesystem::create_directories(to_path(path), error);
   if (error)
     refuse("cannot make the folder {}: {}; give another to {}", path, error.message(), flag);
 }

@@ -30,7 +30,7 @@ class Embed : public UnsupervisedCommand {
       refuse(
           "--representation h exists only for the training rows; drop --model, or choose z or s");
     }
-    std::string suffix = std::filesystem::path(claim_output(output_)).extension().string();
+    std::string suffix = path_text(to_path(claim_output(output_)).extension());
     for (char& c : suffix) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
     if (suffix == ".npy") {
       if (json_) refuse("--json does not fit a .npy file; drop it, or write to another path");

@@ -69,7 +69,7 @@ class Evaluate : public DataCommand {
   [[nodiscard]] std::optional<SupervisedModel> saved_model() {
     if (model_.empty()) return std::nullopt;
     require_no_training("training, and --model is scored as it is");
-    SupervisedModel model(load(model_));
+    SupervisedModel model(load(to_path(model_)));
     if (request_.task != tasks().front()->name && request_.task != model.task().name)
       refuse("{} was trained for another task; drop --task", model_);
     request_.task = model.task().name;
@@ -149,7 +149,7 @@ class Evaluate : public DataCommand {
     if (!figure_folder_.empty()) {
       const std::vector<Figure> figures = to_figures(evaluation.report);
       for (const auto& [stem, svg, data] : figures) {
-        OutputFile file(claim_output(std::filesystem::path(figure_folder_) / (stem + ".svg")));
+        OutputFile file(claim_output(path_text(to_path(figure_folder_) / (stem + ".svg"))));
         finish(file, svg);
       }
       console_.say(fmt::format("Saved {} figures in {}\n", figures.size(), figure_folder_));

@@ -44,7 +44,7 @@ class Explain : public DataCommand {
 
  private:
   [[nodiscard]] Explanation explanation() {
-    const Model model = load(model_);
+    const Model model = load(to_path(model_));
     request_.model = model.views();
     for (const Task* task : tasks()) {
       if (task->model != model.kind()) continue;

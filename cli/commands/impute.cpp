@@ -31,8 +31,8 @@ class Impute : public UnsupervisedCommand {
     check_call();
     for (const std::string& input : request_.files()) {
       std::error_code ignored;
-      if (std::filesystem::equivalent(std::filesystem::absolute(input).parent_path(), output_,
-                                      ignored))
+      if (std::filesystem::equivalent(std::filesystem::absolute(to_path(input)).parent_path(),
+                                      to_path(output_), ignored))
         refuse(
             "the folder {} holds the input {}, where filled cells could pass for measured ones; "
             "write to another",
@@ -48,8 +48,8 @@ class Impute : public UnsupervisedCommand {
       const std::string& view = imputer ? imputer->views()[v].name : data.views()[v].name;
       if (view.find_first_of("/\\") != view.npos)
         refuse("the view '{}' cannot name a file; give it as NAME=PATH", view);
-      files.emplace_back(claim_output((std::filesystem::path(output_) / (view + ".csv")).string()),
-                         false, verbatim_);
+      files.emplace_back(claim_output(path_text(to_path(output_) / to_path(view + ".csv"))), false,
+                         verbatim_);
     }
     if (!imputer) imputer = Imputer::train(data, options_, console_.run());
     for (std::size_t v = 0; const View& view : imputer->fill(data, console_.run())) {

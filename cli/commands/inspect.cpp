@@ -7,6 +7,7 @@
 
 #include "commands/data_command.hpp"
 #include "manyview/model_file.hpp"
+#include "manyview/path.hpp"
 
 namespace manyview::cli {
 namespace {
@@ -15,8 +16,9 @@ namespace {
 bool is_model(const std::string& path) {
   std::error_code ignored;
   std::array<char, 9> start{};
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;  // a pipe reads only once
-  std::ifstream(path, std::ios::binary).read(start.data(), start.size());
+  if (!std::filesystem::is_regular_file(to_path(path), ignored))
+    return false;  // a pipe reads only once
+  std::ifstream(to_path(path), std::ios::binary).read(start.data(), start.size());
   return path.ends_with(".safetensors") || (start[7] == 0 && start[8] == '{');
 }
 
@@ -38,7 +40,7 @@ class Inspect : public DataCommand {
 
   void run() override {
     for (const std::string& path : models_) {
-      const std::string text = describe(load(path), style());
+      const std::string text = describe(load(to_path(path)), style());
       show(json_ ? text : fmt::format("{}: {}", path, text));
     }
     if (request_.views.empty()) return;

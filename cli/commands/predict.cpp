@@ -23,7 +23,7 @@ class Predict : public DataCommand {
 
   void run() override {
     io::ResultWriter out = table_writer();
-    const SupervisedModel model(load(model_));
+    const SupervisedModel model(load(to_path(model_)));
     if (const Task* other = model.task().refers("times");
         other != nullptr && !options_.times.empty())
       model.refuse_kind(fmt::format("the kind '{}' for --times", other->model));

@@ -30,7 +30,7 @@ class UnsupervisedCommand : public DataCommand {
   template <class Kind>
   [[nodiscard]] std::optional<Kind> stored() {
     std::optional<Kind> model;
-    if (!model_.empty()) request_.model = model.emplace(load(model_)).views();
+    if (!model_.empty()) request_.model = model.emplace(load(to_path(model_))).views();
     return model;
   }
 

@@ -40,8 +40,12 @@ struct KnownColumn {
                                                      const std::string& view, const Labels& names,
                                                      std::size_t width);
 
-/// The number that a text such as "NA" or "<LOD" stands for in a column with this `least` value.
-[[nodiscard]] std::optional<double> cell_value(std::string_view text, double least);
+/// A column of text, as numbers if it holds some, and else as `encode_levels` gives it. "<LOD" is
+/// the model's `least`, or for NaN the column's own. `ids` name the rows in messages, or are empty.
+[[nodiscard]] std::pair<std::vector<float>, Labels> encode_texts(Labels cells,
+                                                                 const std::string& column,
+                                                                 float least, const Labels& ids,
+                                                                 const Run& run);
 
 /// The texts, each in the spelling of the one of `known` that it matches.
 [[nodiscard]] Labels respell(Labels texts, const Labels& known);

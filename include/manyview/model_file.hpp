@@ -21,6 +21,7 @@ void save(const Model& model, const std::filesystem::path& path);
 
 /// The same bytes as the file holds.
 [[nodiscard]] std::string to_bytes(const Model& model);
-[[nodiscard]] Model from_bytes(std::string_view bytes);
+/// `file` is where they came from, for messages.
+[[nodiscard]] Model from_bytes(std::string_view bytes, const std::string& file = {});
 
 }  // namespace manyview

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <concepts>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "manyview/path.hpp"
 
 namespace manyview {
 
@@ -21,6 +24,9 @@ class OutputFile {
  public:
   /// Refuses a path that cannot be written, so make it before the work starts.
   explicit OutputFile(const std::filesystem::path& path);
+  /// A text is UTF-8, on every system.
+  explicit OutputFile(const std::convertible_to<std::string_view> auto& path)
+      : OutputFile(to_path(path)) {}
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -32,7 +38,6 @@ class OutputFile {
 
  private:
   void open();
-  void use_descriptor(int descriptor);
   [[noreturn]] void refuse_path(const std::string& reason) const;
   [[noreturn]] void fail() const;
 

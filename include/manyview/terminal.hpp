@@ -7,7 +7,8 @@
 namespace manyview {
 
 /// Makes Ctrl-C and its kin end the process at once, with no part of an `OutputFile` left behind.
-/// A closed pipe or a file size limit becomes an error of the write. Only for a program's `main`.
+/// A closed pipe or a file size limit becomes an error of the write. On Windows, standard output
+/// becomes binary and the console takes UTF-8. Only for a program's `main`.
 void handle_signals();
 
 /// Takes the cursor's line off a terminal.

@@ -33,6 +33,10 @@ std::string remedy(const Diagnostic& diagnostic) {
     case Cause::unmatched_order:
     case Cause::unequal_row_counts:
       return "make every view of X a data frame indexed by sample";
+    case Cause::text_among_numbers:
+      return "correct the cell, or use astype('category')";
+    case Cause::many_categories:
+      return "if it holds IDs, use set_index('" + diagnostic.subject + "')";
     case Cause::measurement_as_classes:
       return "predict a measurement with EvidentialRegressor";
     case Cause::unclear_status:
@@ -79,7 +83,11 @@ void bind_tables(nb::module_& m) {
   });
   m.def("known_columns", &frames::known_columns);
   m.def("respell", &frames::respell);
-  m.def("cell_value", &frames::cell_value);
+  m.def("encode_texts", [](const Labels& cells, const std::string& column, float least,
+                           const Labels& ids, const Run& run) {
+    auto [codes, levels] = frames::encode_texts(cells, column, least, ids, run);
+    return std::pair(to_numpy(std::move(codes), {cells.size()}), std::move(levels));
+  });
   m.def("is_missing_phrase", &frames::is_missing_phrase);
 }
 

@@ -13,9 +13,9 @@ from sklearn.utils import check_array
 
 from manyview import _core
 from manyview._anndata import is_anndata, to_labelled
-from manyview._run import warn
+from manyview._run import running
 from manyview._sparse import SparseView
-from manyview._text import to_text, to_texts, without_missing_phrases
+from manyview._text import to_text, to_texts
 
 _ARROW_CELLS = ("decimal", "null", "string", "large_string")
 
@@ -146,35 +146,9 @@ def _encode(column: pd.Series, least: float) -> tuple[Any, list[str]]:
         return _code_levels(column)
     if column.dtype != object:
         raise TypeError(f"column {column.name!r} is of type {column.dtype}; convert it to numbers")
-    parsed = pd.to_numeric(column, errors="coerce")
-    numbers = parsed.to_numpy(np.float32, na_value=np.nan, copy=True)
-    is_text = np.isnan(numbers) & column.notna().to_numpy()
-    texts = column[is_text]
-    if texts.empty:
-        return numbers, []
-    has_numbers = not np.isnan(numbers).all()
-    if has_numbers or not np.isnan(least):
-        least = float(np.nanmin(numbers)) if np.isnan(least) else least
-        values = [_core.cell_value(str(text), least) for text in texts]
-        if None not in values:
-            numbers[is_text] = values
-            if not np.isnan(numbers[is_text]).all():
-                warn(f"column {column.name!r}: '<' gives its least value, and '>' the limit itself")
-            return numbers, []
-        if has_numbers:
-            at = values.index(None)
-            raise ValueError(
-                f"column {column.name!r} holds numbers, but {texts.iloc[at]!r} in row "
-                f"{texts.index[at]!r}; correct the cell, or use astype('category')"
-            )
-    cells = without_missing_phrases(column.to_numpy(), f"column {column.name!r}")
-    codes, levels = _core.encode_levels(to_texts(cells))
-    if len(levels) > max(20, len(column) / 3):
-        warn(
-            f"column {column.name!r} is read as {len(levels)} categories, such as {levels[0]!r}; "
-            f"if it holds IDs, use set_index({column.name!r})"
-        )
-    return codes, levels
+    cells = [text.strip() for text in to_texts(column)]
+    with running(1, verbose=False, training=False) as run:
+        return _core.encode_texts(cells, str(column.name), least, list(map(str, column.index)), run)
 
 
 def _holds_rounded_numbers(column: pd.Series) -> bool:

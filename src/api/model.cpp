@@ -1,35 +1,17 @@
 #include "cluster/model.hpp"
 
 #include <array>
-#include <cerrno>
-#include <fstream>
-#include <system_error>
 
-#include "base/limits.hpp"
 #include "base/messages.hpp"
 #include "factors/model.hpp"
 #include "impute/model.hpp"
 #include "manyview/model_file.hpp"
-#include "manyview/output.hpp"
 #include "store/migration.hpp"
 #include "store/safetensors.hpp"
 #include "supervised/model.hpp"
 
 namespace manyview {
 namespace {
-
-std::string read_whole(const std::filesystem::path& path) {
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) refuse("{}; check the path", error.message());
-  require_memory(3.0 * static_cast<double>(size), "the model " + path.string());
-  std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary)
-           .read(bytes.data(), static_cast<std::streamsize>(size))) {
-    refuse("{}; check its permissions", std::generic_category().message(errno));
-  }
-  return bytes;
-}
 
 template <class Kind>
 Model::Fit load_fit(const store::Reader& in) {
@@ -97,23 +79,10 @@ std::string to_bytes(const Model& model) {
   return store::encode(archive);
 }
 
-Model from_bytes(std::string_view bytes) try {
-  return decode(bytes, {});
+Model from_bytes(std::string_view bytes, const std::string& file) try {
+  return decode(bytes, file);
 } catch (const InputError& error) {
-  refuse("cannot open the model: {}", error.what());
-}
-
-void save(const Model& model, const std::filesystem::path& path) {
-  const std::string bytes = to_bytes(model);
-  OutputFile file(path);
-  file.write(bytes);
-  file.commit();
-}
-
-Model load(const std::filesystem::path& path) try {
-  return decode(read_whole(path), path.string());
-} catch (const InputError& error) {
-  refuse("cannot open the model {}: {}", path.string(), error.what());
+  refuse("cannot open the model{}{}: {}", file.empty() ? "" : " ", file, error.what());
 }
 
 }  // namespace manyview

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "platform/machine.hpp"
+#include "platform/system.hpp"
 
 namespace manyview {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "manyview/error.hpp"
-#include "platform/machine.hpp"
+#include "platform/system.hpp"
 
 namespace manyview {
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "manyview/terminal.hpp"
+
 namespace manyview {
 
 std::string quoted_list(std::span<const std::string> names, std::size_t most) {
@@ -30,6 +32,19 @@ std::string to_message(const Diagnostic& diagnostic, Remedies remedies) {
 
 void tell(const Run& run, Severity severity, const Diagnostic& diagnostic) {
   if (run.on_message) run.on_message(severity, to_message(diagnostic, run.remedies));
+}
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte >= 0x80 && byte < 0xA0 && safe.ends_with('\xC2')) {  // U+0080 to U+009F
+      safe.back() = ' ';
+    } else {
+      safe += (byte < ' ' && c != '\n') || byte == 0x7F ? ' ' : c;
+    }
+  }
+  return safe;
 }
 
 }  // namespace manyview

@@ -3,8 +3,8 @@
 #include <chrono>
 #include <utility>
 
-#include "platform/machine.hpp"
 #include "platform/processor.hpp"
+#include "platform/system.hpp"
 
 namespace manyview {
 namespace {
@@ -34,10 +34,18 @@ ThreadPool::ThreadPool(std::size_t threads, Monitor* monitor)
 
 ThreadPool::~ThreadPool() { dismiss(); }
 
+// Not `std::atomic::wait`, which loses wake-ups in libstdc++ where the system has no futex.
+void ThreadPool::wake_helpers() {
+  {
+    const std::scoped_lock lock(sleep_);
+    ++generation_;
+  }
+  woken_.notify_all();
+}
+
 void ThreadPool::dismiss() {
   dismissed_ = true;
-  ++generation_;
-  generation_.notify_all();
+  wake_helpers();
   for (std::thread& helper : helpers_) helper.join();
 }
 
@@ -50,8 +58,7 @@ void ThreadPool::dispatch(const Job& job) {
   job_ = job;
   for (std::size_t worker = 0; worker < size(); ++worker) cursors_[worker].next = worker;
   open_ = true;
-  ++generation_;
-  generation_.notify_all();
+  wake_helpers();
   work(0);
   open_ = false;  // a helper that wakes late finds the job closed, so nobody waits for it
   await_helpers();
@@ -65,7 +72,10 @@ void ThreadPool::serve(std::size_t worker) {
   for (std::uint32_t seen = 0; !dismissed_;) {
     for (int spins = 0; generation_ == seen && spins < spins_before_sleep; ++spins)
       platform::relax();
-    generation_.wait(seen);
+    if (generation_ == seen) {
+      std::unique_lock lock(sleep_);
+      woken_.wait(lock, [&] { return generation_ != seen; });
+    }
     seen = generation_;
     ++helpers_inside_;
     if (open_) work(worker);

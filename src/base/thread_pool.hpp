@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <functional>
+#include <mutex>
 #include <string>
 #include <thread>
 #include <vector>
@@ -62,11 +64,14 @@ class ThreadPool {
   void work(std::size_t worker);
   void await_helpers();
   void record_failure();
+  void wake_helpers();
   void dismiss();
 
   Monitor* monitor_;
   Job job_{};
   std::vector<Cursor> cursors_;
+  std::mutex sleep_;
+  std::condition_variable woken_;
   alignas(64) std::atomic<std::uint32_t> generation_ = 0;
   std::atomic<bool> open_ = false;
   std::atomic<bool> dismissed_ = false;

@@ -99,11 +99,11 @@ Communities with_count(const MixedGraph& mixed, std::size_t count, Random random
 
 Communities best_of_restarts(const MixedGraph& mixed, Communities found, Random random,
                              const Run& run) {
-  constexpr std::size_t restarts = 8;
+  constexpr std::size_t starts = 8;
   const std::size_t count = part_count(found.parts);
-  std::vector<Communities> tries(restarts + 1, found);
+  std::vector<Communities> tries(starts + 1, found);
   // Some searches are a little finer and then merged, which reaches partitions that moves do not.
-  parallel_for(run, "clustering", restarts, [&](std::size_t restart) {
+  parallel_for(run, "clustering", starts, [&](std::size_t restart) {
     const double resolution = found.resolution * std::pow(1.3, restart % 4);
     Partition parts = leiden(mixed.graph, resolution, random.fork(restart));
     if (part_count(parts) >= count) {

@@ -32,14 +32,12 @@ void save(const Model& model, const store::Writer& out) {
 }
 
 Model Model::load(const store::Reader& in) {
-  constexpr std::size_t most_clusters = 1 << 20;
+  constexpr std::size_t most_saved = 1 << 20;
   const auto score = [](const store::Reader& item) {
     return ClusterCountScore{item.count("clusters"), item.number("score")};
   };
-  Model model{cmib::Model::load(in),
-              {},
-              in.list("count_score", score),
-              in.count("clusters", most_clusters)};
+  Model model{
+      cmib::Model::load(in), {}, in.list("count_score", score), in.count("clusters", most_saved)};
   if (in.in("exemplars").has("neighbours")) {
     model.rule = Exemplars::load(in.in("exemplars"), model.embedder, model.count);
   } else {

@@ -2,21 +2,16 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <string>
 
+#include "base/numbers.hpp"
 #include "base/spelling.hpp"
 
 namespace manyview::dataset {
 namespace {
 
 double parse_with_point(std::string_view cell) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
-  if (error == std::errc::invalid_argument || end != cell.end()) return missing_value;
-  if (error == std::errc()) return value;
-  const bool tiny = cell.find("e-") != cell.npos || cell.find("E-") != cell.npos;
-  return tiny ? 0 : std::numeric_limits<double>::infinity();
+  return parse_double(cell).value_or(missing_value);
 }
 
 using Spellings = std::initializer_list<std::string_view>;

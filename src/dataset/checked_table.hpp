@@ -7,6 +7,7 @@
 #include "base/rows.hpp"
 #include "kernels/elementwise.hpp"
 #include "manyview/view.hpp"
+#include "platform/processor.hpp"
 
 namespace manyview::dataset {
 
@@ -19,10 +20,10 @@ struct CheckedTable {
 
   /// Starts to fetch a row that comes soon after `rows[at]`. Shuffled rows are rarely in a cache.
   void read_ahead(std::span<const std::size_t> rows, std::size_t at) const {
-    constexpr std::size_t lead = 16;
-    if (at + lead >= rows.size()) return;
-    __builtin_prefetch(&present[rows[at + lead]]);
-    values.prefetch(rows[at + lead]);
+    constexpr std::size_t ahead = 16;
+    if (at + ahead >= rows.size()) return;
+    platform::prefetch(&present[rows[at + ahead]]);
+    values.prefetch(rows[at + ahead]);
   }
 };
 

@@ -1,7 +1,6 @@
 #include "dataset/labels.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <optional>
@@ -9,6 +8,7 @@
 
 #include "base/limits.hpp"
 #include "base/messages.hpp"
+#include "base/numbers.hpp"
 
 namespace manyview::dataset {
 namespace {
@@ -30,10 +30,8 @@ bool looks_continuous(const EncodedLabels& labels, std::size_t labelled_rows) {
 }  // namespace
 
 std::optional<double> as_number(std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc() || end != text.end() || !std::isfinite(value)) return std::nullopt;
-  return value;
+  const std::optional<double> value = parse_double(text);
+  return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 std::vector<std::size_t> EncodedLabels::counts() const {

@@ -6,6 +6,7 @@
 
 #include "base/limits.hpp"
 #include "base/messages.hpp"
+#include "platform/processor.hpp"
 
 namespace manyview {
 
@@ -89,8 +90,8 @@ void Matrix::prefetch(std::size_t row) const {
   if (stored == absent || storage_->dense.empty()) return;
   const float* first = storage_->dense.data() + stored * cols_;
   const std::size_t count = std::min(cols_, most);
-  for (std::size_t i = 0; i < count; i += line) __builtin_prefetch(first + i);
-  __builtin_prefetch(first + count - 1);
+  for (std::size_t i = 0; i < count; i += line) platform::prefetch(first + i);
+  platform::prefetch(first + count - 1);
 }
 
 bool Matrix::has_row(std::size_t row) const {

@@ -87,10 +87,10 @@ void TreeGrower::find_input(std::size_t leaf) {
   for (std::size_t g = 0; g < groups_.size() && own.counted > 1; ++g) {
     const auto merits = kernels::best_merits(groups_[g], histograms(leaf)[g], own.total, ridge_,
                                              static_cast<std::uint32_t>(random_.bits()));
-    const auto* best = std::ranges::max_element(merits);
+    const auto best = std::ranges::max_element(merits);
     if (*best - unsplit <= own.gain) continue;
     own.gain = *best - unsplit;
-    own.input = shuffled_inputs_[g * line + (best - merits.data())];
+    own.input = shuffled_inputs_[g * line + (best - merits.begin())];
   }
 }
 

@@ -135,8 +135,8 @@ void Variational::start(Random random) {
   }
 }
 
-void Variational::run(int steps, ThreadPool& workers, Monitor& monitor) {
-  for (int step = 0; step < steps; ++step) {
+void Variational::run(int count, ThreadPool& workers, Monitor& monitor) {
+  for (int step = 0; step < count; ++step) {
     workers.run(views_.size(), [&](std::size_t v, std::size_t) {
       update_loadings(views_[v], steps_ >= dense_steps);
     });

@@ -13,7 +13,7 @@ class Variational {
   Variational(Model model, const dataset::CheckedTables& tables, const Rows& rows,
               const Rows& batch_of, std::size_t count, Random random);
 
-  void run(int steps, ThreadPool& workers, Monitor& monitor);
+  void run(int count, ThreadPool& workers, Monitor& monitor);
 
   /// Whether a factor is stronger in some view than the first one of noise would be.
   [[nodiscard]] bool stands_out(std::size_t factor) const;

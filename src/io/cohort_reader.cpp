@@ -12,6 +12,7 @@
 #include "io/text/features.hpp"
 #include "io/text/id_resolver.hpp"
 #include "io/text/label_column.hpp"
+#include "manyview/path.hpp"
 
 namespace manyview::io {
 namespace {
@@ -31,7 +32,7 @@ struct Input {
 
 bool same_file(const Input& one, const Input& other) {
   std::error_code ignored;
-  return std::filesystem::equivalent(one.source.path, other.source.path, ignored);
+  return std::filesystem::equivalent(to_path(one.source.path), to_path(other.source.path), ignored);
 }
 
 /// And the same sheet or frame within it.

@@ -37,8 +37,10 @@ void set_decimal(TableOptions& options, Values values) {
 
 void set_skip_rows(TableOptions& options, Values values) {
   const std::string_view text = values[0];
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), options.skip_rows.emplace());
-  if (error != std::errc() || end != text.end()) refuse("give a whole number, 0 or more");
+  const auto [end, error] =
+      std::from_chars(text.data(), text.data() + text.size(), options.skip_rows.emplace());
+  if (error != std::errc() || end != text.data() + text.size())
+    refuse("give a whole number, 0 or more");
 }
 
 void set_header(TableOptions& options, Values values) {

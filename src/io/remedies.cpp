@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "manyview/read.hpp"
+#include "platform/system.hpp"
 
 namespace manyview::io {
 namespace {
@@ -13,10 +14,7 @@ std::string shell_word(const std::string& text) {
     return std::isalnum(c) != 0 ||
            std::string_view("_-+=.,:/").find(static_cast<char>(c)) != std::string_view::npos;
   };
-  if (std::ranges::all_of(text, is_plain)) return text;
-  std::string word = "'";
-  for (const char c : text) word += c == '\'' ? R"('\'')" : std::string(1, c);
-  return word + "'";
+  return std::ranges::all_of(text, is_plain) ? text : platform::shell_quoted(text);
 }
 
 /// Spells options for one front end. `option` is the name of a flag, without its dashes.

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <array>
-#include <charconv>
 #include <cmath>
 
 #include "io/text/cells.hpp"
@@ -40,9 +38,7 @@ struct CellSpeller {
 
   std::string operator()(const std::vector<float>& cells) const {
     if (std::isnan(cells[row])) return text("");
-    std::array<char, 32> digits;
-    return {digits.data(),
-            std::to_chars(digits.data(), digits.data() + digits.size(), cells[row]).ptr};
+    return fmt::to_string(cells[row]);
   }
 
   // To 12 digits, for a value that may be large beside its spread. JSON has no infinity.

@@ -9,10 +9,48 @@
 #include "dataset/columns.hpp"
 #include "dataset/ids.hpp"
 #include "io/text/cells.hpp"
-#include "platform/input.hpp"
 
 namespace manyview::io {
 namespace {
+
+// Takes one letter's worth from the front of `glob`, and says whether `letter` fits it.
+bool takes(std::string_view& glob, char letter) {
+  const bool negates = glob.starts_with("[!") || glob.starts_with("[^");
+  const std::size_t first = negates ? 2 : 1,
+                    end = glob.starts_with('[') ? glob.find(']', first + 1) : glob.npos;
+  if (end == glob.npos) {
+    const bool is_escaped = glob.size() > 1 && glob[0] == '\\';
+    const char wanted = glob[is_escaped ? 1 : 0];
+    glob.remove_prefix(is_escaped ? 2 : 1);
+    return wanted == letter || (wanted == '?' && !is_escaped);
+  }
+  bool is_listed = false;
+  for (std::size_t at = first; at < end; ++at) {
+    const char low = glob[at], high = at + 2 < end && glob[at + 1] == '-' ? glob[at += 2] : low;
+    is_listed |= low <= letter && letter <= high;
+  }
+  glob.remove_prefix(end + 1);
+  return is_listed != negates;
+}
+
+// A shell's *, ? and [...], for which Windows has no call. A mismatch goes back to the last *.
+bool matches_glob(std::string_view glob, std::string_view name) {
+  std::optional<std::string_view> after_star;
+  for (std::string_view unmatched; !name.empty();) {
+    if (glob.starts_with('*')) {
+      after_star = glob = glob.substr(1);
+      unmatched = name;
+    } else if (!glob.empty() && takes(glob, name[0])) {
+      name.remove_prefix(1);
+    } else if (after_star) {
+      glob = *after_star;
+      name = unmatched = unmatched.substr(1);
+    } else {
+      return false;
+    }
+  }
+  return glob.find_first_not_of('*') == glob.npos;
+}
 
 /// Marks the columns that any of `patterns` matches. A column's own name is never read as a glob.
 std::vector<bool> match_columns(std::span<const std::string> names, const Names& patterns,
@@ -27,7 +65,7 @@ std::vector<bool> match_columns(std::span<const std::string> names, const Names&
   }
   for (const std::string& glob : globs) {
     for (std::size_t i = 0; i < names.size(); ++i) {
-      if (!platform::matches_glob(glob, names[i])) continue;
+      if (!matches_glob(glob, names[i])) continue;
       found[i] = true;
       matched.insert(glob);
     }

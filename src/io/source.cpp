@@ -4,6 +4,7 @@
 
 #include "base/messages.hpp"
 #include "base/spelling.hpp"
+#include "manyview/path.hpp"
 
 namespace manyview::io {
 namespace {
@@ -12,7 +13,7 @@ namespace fs = std::filesystem;
 
 bool exists(const std::string& path) {
   std::error_code ignored;
-  return path == "-" || fs::exists(path, ignored);
+  return path == "-" || fs::exists(to_path(path), ignored);
 }
 
 /// Reads `text` as `path` or `path:variable`, if either is there.
@@ -28,13 +29,13 @@ bool find_file(const std::string& text, Source& source) {
 }
 
 fs::path without_gz(const fs::path& path) {
-  return lower_case(path.extension().string()) == ".gz" ? path.stem() : path.filename();
+  return lower_case(path_text(path.extension())) == ".gz" ? path.stem() : path.filename();
 }
 
 }  // namespace
 
 std::string Source::stem() const {
-  return path == "-" ? "stdin" : without_gz(path).stem().string();
+  return path == "-" ? "stdin" : path_text(without_gz(to_path(path)).stem());
 }
 
 std::string Source::view_name(const std::string& of, std::size_t count) const {
@@ -47,7 +48,7 @@ Source parse_source(const std::string& argument) {
   // A path may itself hold '=' or ':', so what is on the disk decides.
   if (!find_file(argument, source)) {
     const std::size_t equals = argument.find('=');
-    const bool named = equals != argument.npos && equals < argument.find('/');
+    const bool named = equals != argument.npos && equals < argument.find_first_of("/\\");
     if (named) source.name = argument.substr(0, equals);
     if (!named || !find_file(argument.substr(equals + 1), source)) {
       refuse("cannot read {}: there is no such file; check the path", source.path);

@@ -50,9 +50,9 @@ struct AdamSink {
 
   [[nodiscard]] HWY_INLINE Vec start(std::size_t row, std::size_t col) const {
     const std::size_t at = row * weights.value.stride + col;
-    __builtin_prefetch(weights.value.data + at);
-    __builtin_prefetch(weights.mean.data + at);
-    __builtin_prefetch(weights.square.data + at);
+    hwy::Prefetch(weights.value.data + at);
+    hwy::Prefetch(weights.mean.data + at);
+    hwy::Prefetch(weights.square.data + at);
     return zero();
   }
   HWY_INLINE void end(Vec sum, std::size_t row, std::size_t col) const {
@@ -75,7 +75,7 @@ HWY_NOINLINE void tile(const Left& a, const ConstBlock& b, std::size_t row, std:
   HWY_UNROLL(2) for (std::size_t k = b.rows; k > 0; --k, left += a.depth_step, right += b.stride) {
     // A gradient reads its left factor down a column, which the CPU does not foresee.
     if constexpr (std::is_same_v<Sink, AdamSink>) {
-      __builtin_prefetch(left + 8 * a.depth_step + Rows - 1);
+      hwy::Prefetch(left + 8 * a.depth_step + Rows - 1);
     }
     HWY_UNROLL(8) for (std::size_t r = 0; r < Rows; ++r) {
       const Vec x = splat(left[r * a.row_step]);

@@ -3,6 +3,8 @@
 #include <hwy/targets.h>
 // clang-format on
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "base/messages.hpp"
@@ -54,6 +56,9 @@ bool use_target_from_environment() {
     // A set that this processor lacks is no mistake, since one setting may serve many machines.
     if (target != "Unknown" && lower_case(target) == lower_case(name)) return use_target(target);
   }
+  // Highway names only the sets of the architecture that it was built for.
+  if (std::ranges::count(std::array{"avx2", "avx3", "sse4", "neon"}, lower_case(name)) > 0)
+    return false;
   // This runs before main, where nothing could catch an error, so `simd_target` throws it.
   unknown_target() = name;
   return false;

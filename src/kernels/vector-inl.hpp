@@ -6,6 +6,7 @@
 #define MANYVIEW_VECTOR_INL
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 

@@ -33,7 +33,4 @@ class InputFile {
   int descriptor_ = -1;
 };
 
-/// Whether `name` matches a shell's pattern of *, ? and [...].
-[[nodiscard]] bool matches_glob(const std::string& glob, const std::string& name);
-
 }  // namespace manyview::platform

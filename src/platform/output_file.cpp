@@ -1,16 +1,18 @@
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <charconv>
 #include <system_error>
+#include <utility>
 
 #include "manyview/error.hpp"
 #include "manyview/output.hpp"
+#include "manyview/path.hpp"
 #include "manyview/terminal.hpp"
 #include "platform/part_file.hpp"
+#include "platform/system.hpp"
 
 namespace manyview {
 namespace {
@@ -27,11 +29,13 @@ std::optional<int> descriptor_of(const fs::path& path) {
     std::error_code ignored;
     return fs::equivalent(path.parent_path(), folder, ignored);
   };
-  const std::string name = path.filename();
+  const std::string name = path_text(path.filename());
   int descriptor = 0;
   const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), descriptor);
   if (error != std::errc() || *end != '\0') return {};
-  if (!lists_descriptors("/proc/self/fd") && !lists_descriptors("/proc/thread-self/fd")) return {};
+  if (std::ranges::none_of(std::array{"/dev/fd", "/proc/self/fd", "/proc/thread-self/fd"},
+                           lists_descriptors))
+    return {};
   return descriptor;
 }
 
@@ -52,7 +56,7 @@ fs::path follow_links(const fs::path& start) {
 
 }  // namespace
 
-OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
+OutputFile::OutputFile(const fs::path& path) : name_(path_text(path)) {
   if (is_standard_output(path)) {
     name_ = "standard output";
     file_ = stdout;
@@ -60,7 +64,9 @@ OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
   }
   target_ = follow_links(path);
   if (const auto descriptor = descriptor_of(target_)) {
-    use_descriptor(*descriptor);
+    // Opening its path again would lose what the shell's >> has kept.
+    file_ = platform::open_to_write(*descriptor);
+    if (file_ == nullptr) refuse_path("it is not open for writing");
     return;
   }
   std::error_code ignored;
@@ -68,36 +74,26 @@ OutputFile::OutputFile(const fs::path& path) : name_(path.string()) {
   if (fs::is_directory(status) || !path.has_filename()) {
     throw InputError(fmt::format("cannot write {}: it is a folder; name a file inside it", name_));
   }
-  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) refuse_path(last_error());
+  if (!platform::may_write(path) && errno != ENOENT) refuse_path(last_error());
   if (fs::exists(status) && !fs::is_regular_file(status)) {
     target_ = path;
     return;
   }
   // A probe only: a run killed during the long work that follows leaves nothing behind.
   part_ = std::make_unique<platform::PartFile>(target_.parent_path());
-  std::FILE* probe = std::fopen(part_->path(), "wbx");
+  std::FILE* probe = platform::open_to_write(part_->path(), true);
   if (probe == nullptr) refuse_path(last_error());
   (void)std::fclose(probe);
-  unlink(part_->path());
+  platform::remove_file(part_->path().c_str());
 }
 
 OutputFile::~OutputFile() {
   if (file_ != nullptr && file_ != stdout) (void)std::fclose(file_);
 }
 
-// Opening its path again would lose what the shell's >> has kept.
-void OutputFile::use_descriptor(int descriptor) {
-  const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
-  if (copy < 0) refuse_path(last_error());
-  file_ = fdopen(copy, "wb");
-  if (file_ != nullptr) return;
-  close(copy);
-  refuse_path("it is not open for writing");
-}
-
 void OutputFile::open() {
   if (file_ != nullptr) return;
-  file_ = part_ ? std::fopen(part_->path(), "wbx") : std::fopen(target_.c_str(), "wb");
+  file_ = platform::open_to_write(part_ ? part_->path() : target_, part_ != nullptr);
   if (file_ == nullptr) fail();
   std::error_code ignored;
   if (const auto old = fs::status(target_, ignored); part_ && fs::exists(old)) {
@@ -107,7 +103,7 @@ void OutputFile::open() {
 
 void OutputFile::write(std::string_view bytes) {
   open();
-  if (!is_terminal_) is_terminal_ = isatty(fileno(file_)) != 0;
+  if (!is_terminal_) is_terminal_ = platform::is_terminal(file_);
   std::string shown_text;
   if (*is_terminal_) bytes = shown_text = printable(bytes);
   if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
@@ -117,7 +113,12 @@ void OutputFile::commit() {
   open();
   if (std::fflush(file_) != 0) fail();
   if (!part_) return;
-  if (fsync(fileno(file_)) != 0 || std::rename(part_->path(), target_.c_str()) != 0) fail();
+  if (!platform::write_to_disk(file_) || std::fclose(std::exchange(file_, nullptr)) != 0) fail();
+  std::error_code error;
+  fs::rename(part_->path(), target_, error);
+  if (error)
+    throw Error(fmt::format("cannot replace {}: {}; is it open in another program?", name_,
+                            error.message()));
   part_.reset();
 }
 
@@ -131,21 +132,17 @@ void OutputFile::fail() const {
 
 bool same_destination(const std::string& one, const std::string& other) {
   const auto place = [](const std::string& path) {
-    return follow_links(is_standard_output(path) ? "/dev/stdout" : path);
+    return follow_links(to_path(is_standard_output(to_path(path)) ? "/dev/stdout" : path));
   };
   const fs::path first = place(one);
   const fs::path second = place(other);
-  struct stat a{};
-  struct stat b{};
-  // Standard output and standard error may well share a terminal.
-  return first == second || (stat(first.c_str(), &a) == 0 && stat(second.c_str(), &b) == 0 &&
-                             a.st_dev == b.st_dev && a.st_ino == b.st_ino && !S_ISCHR(a.st_mode));
+  return first == second || platform::are_one_file(first, second);
 }
 
 bool would_overwrite(const std::string& output, const std::string& input) {
   std::error_code ignored;
-  return fs::is_regular_file(output, ignored) &&
-         fs::equivalent(output, input == "-" ? "/dev/stdin" : input, ignored);
+  return fs::is_regular_file(to_path(output), ignored) &&
+         fs::equivalent(to_path(output), to_path(input == "-" ? "/dev/stdin" : input), ignored);
 }
 
 }  // namespace manyview

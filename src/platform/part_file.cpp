@@ -1,21 +1,23 @@
 #include "platform/part_file.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <array>
 #include <atomic>
-#include <climits>
 #include <random>
+
+#include "platform/system.hpp"
 
 namespace manyview::platform {
 namespace {
+
+constexpr std::size_t longest_path = 4096;
 
 // A signal handler can neither lock nor rely on the heap, so the names are copied to fixed slots.
 struct Slot {
   std::atomic<bool> taken;
   std::atomic<bool> filled;
-  std::array<char, PATH_MAX> path;
+  std::array<std::filesystem::path::value_type, longest_path> path;
 };
 
 std::array<Slot, 32> slots;
@@ -25,14 +27,14 @@ std::array<Slot, 32> slots;
 PartFile::PartFile(const std::filesystem::path& folder)
     : path_(folder / fmt::format(".manyview-{:08x}.part", std::random_device()())) {
   while (slot_ < slots.size() && slots[slot_].taken.exchange(true)) ++slot_;
-  if (slot_ == slots.size() || path_.native().size() >= PATH_MAX) return;
+  if (slot_ == slots.size() || path_.native().size() >= longest_path) return;
   Slot& slot = slots[slot_];
-  slot.path[path_.native().copy(slot.path.data(), PATH_MAX)] = '\0';
+  slot.path[path_.native().copy(slot.path.data(), longest_path)] = '\0';
   slot.filled = true;
 }
 
 PartFile::~PartFile() {
-  unlink(path());
+  remove_file(path_.c_str());
   if (slot_ == slots.size()) return;
   slots[slot_].filled = false;
   slots[slot_].taken = false;
@@ -40,7 +42,7 @@ PartFile::~PartFile() {
 
 void PartFile::remove_all() noexcept {
   for (const Slot& slot : slots) {
-    if (slot.filled) unlink(slot.path.data());
+    if (slot.filled) remove_file(slot.path.data());
   }
 }
 

@@ -13,7 +13,7 @@ class PartFile {
   PartFile& operator=(const PartFile&) = delete;
   ~PartFile();
 
-  [[nodiscard]] const char* path() const { return path_.c_str(); }
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
   /// For the handler of a signal that ends the process.
   static void remove_all() noexcept;

@@ -84,7 +84,7 @@ std::pair<double, double> choose_learning_rate(const Problem& problem, const Tra
   for (std::size_t task = 0; task < correct.size(); ++task) {
     totals[task / folds.size()] += correct[task];
   }
-  const auto* best = std::ranges::max_element(totals);
+  const auto best = std::ranges::max_element(totals);
   const double rate = learning_rates[best - totals.begin()];
   note(run, "cross-validation chose the learning rate {}", rate);
   return {rate, static_cast<double>(*best) / static_cast<double>(problem.labelled.size())};

@@ -1,7 +1,6 @@
 #include "store/safetensors.hpp"
 
 #include <xxhash.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <cstring>
@@ -55,7 +54,7 @@ Tensor decode_tensor(const Json& entry, std::string_view data, std::size_t& uncl
   const auto size = [&](const char* field, std::size_t index) -> std::size_t {
     return entry.at(field).at(index).get_ref<const Json::number_unsigned_t&>();
   };
-  const auto* type = std::ranges::find(Tensor::type_names, entry.at("dtype").get<std::string>());
+  const auto type = std::ranges::find(Tensor::type_names, entry.at("dtype").get<std::string>());
   Tensor tensor{static_cast<Tensor::Type>(type - Tensor::type_names.begin()), size("shape", 0),
                 size("shape", 1)};
   const std::size_t begin = size("data_offsets", 0);
@@ -83,8 +82,12 @@ int decode_version(const std::string& text) {
 // In version 1, Python kept its additions beside the settings, under a CRC-32 of their own.
 void adopt_python_additions(const Json& metadata, Archive& archive) {
   const auto text = metadata.value("python", "{}");
-  const auto crc = crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size());
-  if (metadata.value("python_checksum", "") != fmt::format("{:08x}", crc)) {
+  std::uint32_t crc = ~0U;  // by hand, since nothing else in the core needs zlib
+  for (const unsigned char byte : text) {
+    crc ^= byte;
+    for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ (0xEDB88320 * (crc & 1));
+  }
+  if (metadata.value("python_checksum", "") != fmt::format("{:08x}", ~crc)) {
     refuse("its checksum does not match, so it is damaged; copy it again, or train again");
   }
   archive.settings["metadata"] = text;

@@ -28,7 +28,6 @@ TEST(ThreadPool, RethrowsAndCarriesOn) {
   EXPECT_NO_THROW(workers.run(7, fail_once));
 }
 
-#ifdef __SSE2__
 TEST(ThreadPool, FlushesDenormalsOnlyInsideTasks) {
   volatile float smallest_normal = std::numeric_limits<float>::min();
   volatile float inside = 1;
@@ -36,7 +35,6 @@ TEST(ThreadPool, FlushesDenormalsOnlyInsideTasks) {
   EXPECT_EQ(inside, 0);
   EXPECT_GT(smallest_normal / 4, 0);
 }
-#endif
 
 }  // namespace
 }  // namespace manyview

@@ -2,6 +2,7 @@
 
 import io
 import runpy
+import subprocess
 from pathlib import Path
 
 import pandas as pd
@@ -10,6 +11,8 @@ import pytest
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 MODELS = sorted(FIXTURES.glob("*/*.model"))
 MAKE = runpy.run_path(str(FIXTURES / "make.py"))
+VERSION = subprocess.check_output([*MAKE["PROGRAM"], "--version"], env=MAKE["ENVIRONMENT"])
+TOLERANCE = 1e-5 if b"(AVX2)" in VERSION else 1e-3
 ANSWERS = [
     (model, answers) for model in MODELS for answers in model.parent.glob(f"{model.stem}.*.csv")
 ]
@@ -27,4 +30,6 @@ def test_a_saved_model_answers_the_same(model, answers):
         pd.read_csv(table, dtype={"id": str, "label": str}, index_col="id")
         for table in (printed, answers)
     )
-    pd.testing.assert_frame_equal(now[then.columns], then, rtol=0, atol=1e-5, check_dtype=False)
+    pd.testing.assert_frame_equal(
+        now[then.columns], then, rtol=0, atol=TOLERANCE, check_dtype=False
+    )

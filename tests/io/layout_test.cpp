@@ -90,6 +90,8 @@ TEST_F(Layouts, ANumberForMissingValuesSparesTheLabels) {
 TEST_F(Layouts, ColumnsArePickedByNameOrGlob) {
   const std::string_view text = "id,g1,g2,x[1],notes\nP1,1,2,3,5 mg\nP2,4,5,6,7\n";
   EXPECT_EQ(dump(table(text, {.keep_columns = {"g*"}})), "g1 g2 / P1: 1 2 / P2: 4 5");
+  EXPECT_EQ(dump(table(text, {.keep_columns = {"[a-h][!1]"}})), "g2 / P1: 2 / P2: 5");
+  EXPECT_EQ(dump(table(text, {.keep_columns = {"*\\[*]"}})), "x[1] / P1: 3 / P2: 6");
   EXPECT_EQ(dump(table(text, {.keep_columns = {"x[1]"}})), "x[1] / P1: 3 / P2: 6");
   EXPECT_EQ(dump(table(text, {.drop_columns = {"id", "g?", "notes"}})), "x[1] / P1: 3 / P2: 6");
   EXPECT_EQ(dump(table("a,b\n.5,1\n", {.drop_columns = {"a"}})), "b / 1: 1");

@@ -11,8 +11,8 @@
 #include "supervised/train.hpp"
 #include "support/graded.hpp"
 
-// The sanitizers bring their own operator new.
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+// The sanitizers bring their own operator new, and Windows has no aligned_alloc.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) && !defined(_WIN32)
 
 static std::atomic<std::size_t> allocations = 0;
 

@@ -1,11 +1,13 @@
 #include "platform/cgroup.hpp"
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <cmath>
 #include <fstream>
+#include <random>
 #include <string>
+
+#ifdef __linux__
 
 namespace manyview::platform {
 namespace {
@@ -23,7 +25,8 @@ class Cgroups : public ::testing::Test {
   [[nodiscard]] CgroupLimits limits() const { return read_cgroup_limits(root_); }
 
  private:
-  fs::path root_ = fs::temp_directory_path() / ("manyview-cgroups-" + std::to_string(getpid()));
+  fs::path root_ =
+      fs::temp_directory_path() / ("manyview-cgroups-" + std::to_string(std::random_device()()));
 };
 
 TEST_F(Cgroups, AJobOfSlurmLimitsItsTasksInV2) {
@@ -75,3 +78,5 @@ TEST_F(Cgroups, WithoutThemThereIsNoLimit) {
 
 }  // namespace
 }  // namespace manyview::platform
+
+#endif

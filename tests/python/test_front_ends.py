@@ -180,7 +180,7 @@ def test_evaluate_gives_the_commands_scores(files, command):
     printed = json.loads(
         command(f"evaluate {FILES} --labels labels.csv {SMALL_FLAGS} --folds 3 --repeats 1 --json")
     )
-    assert result.keys() - {"html", "figures", "predictions"} == printed.keys()
+    assert result.keys() - {"html", "figures", "charts", "predictions"} == printed.keys()
     assert result.scores.value.to_dict() == {k: s["value"] for k, s in printed["scores"].items()}
     assert result.confusion.sum(axis=1).to_dict() == {"a": 30, "b": 30, "c": 30}
     assert list(result.views.index) == ["rna", "protein"]

@@ -20,9 +20,15 @@ FROM_PYTHON = FIXTURES / "format-1-python/cut.safetensors"
 def test_a_model_saved_again_answers_the_same(path, command, tmp_path):
     manyview.load(path).save(tmp_path / "again")
     kind = command(f"inspect {path} --json").split('"')[3]
-    call = {"embedder": "embed --model", "clusterer": "cluster --model"}.get(kind, "predict")
+    verbs = {"embedder": "embed", "clusterer": "cluster", "factors": "factors", "imputer": "impute"}
+    call = f"{verbs[kind]} --model" if kind in verbs else "predict"
     views = " ".join(str(path.parent / f"{name}.csv") for name in ("levels", "clinic", "words"))
-    assert command(f"{call} again {views}") == command(f"{call} {path} {views}")
+
+    def answers(model):
+        printed = command(f"{call} {model} {views}" + " -o filled" * (kind == "imputer"))
+        return printed, {file.name: file.read_text() for file in tmp_path.glob("filled/*")}
+
+    assert answers("again") == answers(path)
     assert command("inspect again --json") == command(f"inspect {path} --json")
     is_old = int(path.parent.name.split("-")[1]) < 4
     assert json.loads(command("inspect again --json"))["holds_samples"] is is_old

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <filesystem>
+#include <random>
 #include <string>
 
 namespace manyview::testing {
@@ -23,8 +23,8 @@ class InFolder : public ::testing::Test {
 
  private:
   std::filesystem::path home_ = std::filesystem::current_path();
-  std::filesystem::path folder_ =
-      std::filesystem::temp_directory_path() / ("manyview-test-" + std::to_string(getpid()));
+  std::filesystem::path folder_ = std::filesystem::temp_directory_path() /
+                                  ("manyview-test-" + std::to_string(std::random_device()()));
 };
 
 }  // namespace manyview::testing

@@ -4,6 +4,7 @@
 #include <system_error>
 
 #include "base/messages.hpp"
+#include "manyview/path.hpp"
 #include "platform/input.hpp"
 
 namespace manyview::io {
@@ -11,7 +12,7 @@ namespace manyview::io {
 Bytes map_file(const std::string& path) {
   const auto fail = [&](std::error_code why) { refuse("cannot read {}: {}", path, why.message()); };
   std::error_code error;
-  const std::size_t size = std::filesystem::file_size(path, error);
+  const std::size_t size = std::filesystem::file_size(to_path(path), error);
   if (error) fail(error);
   if (size == 0) refuse("{} is empty; save or copy it again", path);
   const auto start = platform::InputFile(path, fail).map(size);

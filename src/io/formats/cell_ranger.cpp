@@ -14,6 +14,7 @@
 #include "io/formats/matrix_market.hpp"
 #include "io/formats/named_matrix.hpp"
 #include "io/text/records.hpp"
+#include "manyview/path.hpp"
 
 namespace manyview::io {
 namespace {
@@ -125,8 +126,8 @@ Names find_prefixes(const fs::path& folder) {
   Names prefixes;
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-    const std::string path = entry.path().string();
-    if (entry.path().filename().string().starts_with('.')) continue;  // as macOS leaves them
+    const std::string path = path_text(entry.path());
+    if (path_text(entry.path().filename()).starts_with('.')) continue;  // as macOS leaves them
     for (const std::string_view end : {"matrix.mtx", "matrix.mtx.gz"}) {
       if (path.ends_with(end)) prefixes.insert(path.substr(0, path.size() - end.size()));
     }
@@ -138,7 +139,8 @@ std::string find_file(const std::string& prefix, std::initializer_list<const cha
   for (const char* name : names) {
     for (const char* packing : {".gz", ""}) {
       std::error_code ignored;
-      if (std::string path = prefix + name + packing; fs::exists(path, ignored)) return path;
+      if (std::string path = prefix + name + packing; fs::exists(to_path(path), ignored))
+        return path;
     }
   }
   refuse("{0}matrix.mtx lacks {0}{1}.gz; copy the whole folder", prefix, *names.begin());
@@ -149,14 +151,15 @@ std::string find_file(const std::string& prefix, std::initializer_list<const cha
   for (const char* name : {".zgroup", "zarr.json"}) {
     if (!fs::exists(folder / name, ignored)) continue;
     refuse("{} is a Zarr store; convert it with anndata.read_zarr(path).write_h5ad('cells.h5ad')",
-           folder.string());
+           path_text(folder));
   }
   Strings inside;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-    if (!find_prefixes(entry).empty()) inside.push_back(entry.path().string());
+    if (!find_prefixes(entry).empty()) inside.push_back(path_text(entry.path()));
   }
   refuse("{} is a folder without Cell Ranger's matrix.mtx; name what is inside it, such as {}",
-         folder.string(), inside.empty() ? (folder / "*.csv").string() : std::ranges::min(inside));
+         path_text(folder),
+         inside.empty() ? path_text(folder / "*.csv") : std::ranges::min(inside));
 }
 
 Counts read_folder(const std::string& prefix, const Run& run) {
@@ -197,8 +200,8 @@ std::unique_ptr<DataFile> open_cell_ranger(const Node& root, const ReadContext& 
 }
 
 std::unique_ptr<DataFile> open_folder(const std::string& path, const ReadContext& context) {
-  const Names prefixes = find_prefixes(path);
-  if (prefixes.empty()) refuse_folder(path);
+  const Names prefixes = find_prefixes(to_path(path));
+  if (prefixes.empty()) refuse_folder(to_path(path));
   if (prefixes.size() > 1) {
     refuse("{} holds the matrices of {} runs of Cell Ranger; give each run a folder of its own",
            path, prefixes.size());

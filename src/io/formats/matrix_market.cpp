@@ -7,6 +7,7 @@
 #include "io/formats/bundle.hpp"
 #include "io/text/cells.hpp"
 #include "io/text/records.hpp"
+#include "manyview/path.hpp"
 
 namespace manyview::io {
 namespace {
@@ -100,7 +101,7 @@ Array read_matrix_market(const std::string& path, const Run& run) {
 }
 
 std::unique_ptr<DataFile> open_matrix_market(const std::string& path, const ReadContext& context) {
-  const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+  const std::filesystem::path folder = to_path(path).parent_path();
   if (std::error_code ignored;
       exists(folder / "barcodes.tsv.gz", ignored) || exists(folder / "barcodes.tsv", ignored)) {
     warn(context.run,

@@ -31,7 +31,7 @@ Element parse_element(std::string_view descr, const std::string& where) {
   Element element{.size = 0};
   if (descr.size() > 2 && descr.size() < 10 && is_digits(descr.substr(2))) {
     element.kind = descr[1] == 'b' ? 'u' : descr[1];
-    std::from_chars(descr.begin() + 2, descr.end(), element.size);
+    std::from_chars(descr.data() + 2, descr.data() + descr.size(), element.size);
     if (element.kind == 'U') element.size *= 4;
     element.swapped = (descr[0] == '<' || descr[0] == '>') && descr[0] != native_order;
   }
@@ -49,9 +49,10 @@ std::vector<std::size_t> parse_shape(std::string_view tuple, const std::string& 
   while (true) {
     tuple.remove_prefix(tuple.find_first_not_of(", L"));  // Python 2 wrote "3L"
     if (tuple == ")") return shape;
-    const auto [end, error] = std::from_chars(tuple.begin(), tuple.end(), shape.emplace_back());
+    const auto [end, error] =
+        std::from_chars(tuple.data(), tuple.data() + tuple.size(), shape.emplace_back());
     if (error != std::errc()) refuse_header(where);
-    tuple = {end, tuple.end()};
+    tuple.remove_prefix(end - tuple.data());
   }
 }
 

@@ -9,7 +9,9 @@
 
 #include "base/messages.hpp"
 #include "base/spelling.hpp"
+#include "manyview/path.hpp"
 #include "manyview/write.hpp"
+#include "platform/system.hpp"
 
 namespace manyview::io {
 
@@ -95,8 +97,9 @@ constexpr auto formats = std::to_array<Format>({
 
 /// The first bytes, unpacked if they are gzipped. None of a pipe, which can be read only once.
 std::string read_start(const std::string& path) {
-  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return {};
-  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rb"), gzclose);
+  if (std::error_code ignored; !std::filesystem::is_regular_file(to_path(path), ignored)) return {};
+  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(
+      gzdopen(platform::open_to_read(to_path(path)), "rb"), gzclose);
   std::string start(512, '\0');
   start.resize(std::max(gzread(file.get(), start.data(), start.size()), 0));
   return start;
@@ -108,7 +111,7 @@ bool is_binary(std::string_view start) {
          !start.starts_with("\xFF\xFE") && !start.starts_with("\xFE\xFF");
 }
 
-const Format* format_named(const std::string& extension) {
+auto format_named(const std::string& extension) {
   return std::ranges::find_if(formats, [&](const Format& format) {
     return !extension.empty() && format.extensions.find(extension + " ") != format.extensions.npos;
   });
@@ -121,25 +124,26 @@ const Format* format_named(const std::string& extension) {
 }  // namespace
 
 void require_extension(const std::string& path, std::string_view own) {
-  const std::string extension = std::filesystem::path(lower_case(path)).extension().string();
-  const Format* named = format_named(extension);
+  const std::string extension = path_text(to_path(lower_case(path)).extension());
+  const auto named = format_named(extension);
   if (extension == own || (named == formats.end() && extension != ".gz")) return;
   refuse("{} would not be {}, as its name says; end the name in {}", path,
          named == formats.end() ? "gzipped" : named->name, own);
 }
 
 OpenFile* reader_of(const std::string& path) {
-  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) return open_folder;
-  const std::filesystem::path name = lower_case(path);
+  if (std::error_code ignored; std::filesystem::is_directory(to_path(path), ignored))
+    return open_folder;
+  const std::filesystem::path name = to_path(lower_case(path));
   const bool gzipped = name.extension() == ".gz";
-  const std::string extension = (gzipped ? name.stem() : name).extension().string();
+  const std::string extension = path_text((gzipped ? name.stem() : name).extension());
   const std::string start = read_start(path);
   const auto has_magic = [&](const Format& format) {
     return !format.magic.empty() && start.size() > format.magic_at &&
            start.compare(format.magic_at, format.magic.size(), format.magic) == 0;
   };
-  const Format* named = format_named(extension);
-  const auto* marked = std::ranges::find_if(formats, has_magic);
+  const auto named = format_named(extension);
+  const auto marked = std::ranges::find_if(formats, has_magic);
 
   if (named == formats.end()) {
     if (marked != formats.end()) refuse_as(*marked, path);

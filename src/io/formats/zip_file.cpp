@@ -40,7 +40,7 @@ std::optional<Bytes> ZipFile::unpack(const std::string& name, const std::string&
   Monitor monitor(run, "unpacking " + where, static_cast<double>(member.size));
   // One byte more, since libzip tests the checksum only when a read runs into the end.
   const std::size_t room = member.size + 1;
-  const std::shared_ptr<char[]> bytes = std::make_unique_for_overwrite<char[]>(room);
+  const std::shared_ptr<char[]> bytes = std::unique_ptr<char[]>(new char[room]);
   const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
       zip_fopen_index(zip_.get(), member.index, 0), zip_fclose);
   std::size_t done = 0;

@@ -10,6 +10,7 @@
 
 #include "base/messages.hpp"
 #include "base/monitor.hpp"
+#include "manyview/path.hpp"
 #include "platform/input.hpp"
 
 namespace manyview::io {
@@ -19,7 +20,7 @@ constexpr std::size_t step_bytes = 1 << 16;
 
 double size_on_disk(const std::string& path) {
   std::error_code unknown;  // a pipe has no size, and shows no progress
-  return static_cast<double>(std::filesystem::file_size(path, unknown));
+  return static_cast<double>(std::filesystem::file_size(to_path(path), unknown));
 }
 
 // Not by gzread, which silently drops whatever follows the last member.

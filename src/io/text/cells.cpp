@@ -38,7 +38,7 @@ bool is_formatted_number(std::string_view cell) {
   bool marked = false;
   if (!has_digit(cell)) return false;
   while (!cell.empty()) {
-    const auto* mark = std::ranges::find_if(marks, [&](auto m) { return cell.starts_with(m); });
+    const auto mark = std::ranges::find_if(marks, [&](auto m) { return cell.starts_with(m); });
     if (mark == marks.end() && !is_digit(cell[0]) && cell[0] != '-' && cell[0] != '+') return false;
     marked |= mark != marks.end();
     cell.remove_prefix(mark == marks.end() ? 1 : mark->size());

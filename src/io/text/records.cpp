@@ -23,7 +23,7 @@ inline std::string_view trimmed(std::string_view cell) {
 class Splitter {
  public:
   Splitter(std::string_view text, char separator, Record& record)
-      : at_(text.begin()), end_(text.end()), separator_(separator), record_(record) {
+      : at_(text.data()), end_(text.data() + text.size()), separator_(separator), record_(record) {
     for (const char c : {'\n', '\r', separator, separator == whitespace ? '\t' : separator}) {
       ends_cell_[static_cast<unsigned char>(c)] = true;
     }
@@ -107,7 +107,7 @@ std::size_t split_record(std::string_view text, bool at_end, char separator, Rec
   const bool marked =
       text[0] == '#' || text[0] == '!' || (text[0] == '%' && separator == whitespace);
   Splitter splitter(marked ? text.substr(0, text.find_first_of("\r\n")) : text, separator, record);
-  const std::string_view rest(splitter.split(), text.end());
+  const std::string_view rest(splitter.split(), text.data() + text.size());
   if (!at_end && rest.size() < 2) return 0;  // a carriage return may yet get its line feed
 
   record.line = record.next_line;

@@ -6,6 +6,7 @@
 #include "io/formats/hdf5/matrix.hpp"
 #include "io/formats/mat/value.hpp"
 #include "io/table_options.hpp"
+#include "manyview/path.hpp"
 
 namespace manyview::io::mat {
 namespace {
@@ -45,7 +46,8 @@ Value read_array(const Node& node, bool is_text) {
 class Reader {
  public:
   Reader(const std::string& path, const Run& run)
-      : monitor_(run, "reading " + path, 1), items_left_(std::filesystem::file_size(path)) {}
+      : monitor_(run, "reading " + path, 1),
+        items_left_(std::filesystem::file_size(to_path(path))) {}
 
   Value read(const Node& node, int depth) {
     // References can form a loop, or name one cell so often that the walk would never end.

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "base/messages.hpp"
+#include "manyview/path.hpp"
 
 namespace manyview::io::xlsx {
 namespace {
@@ -47,13 +48,15 @@ class WorkbookReader {
     if (xml) parse_xml(xml->view, path_, run_, handlers...);
   }
 
-  [[nodiscard]] std::vector<Link> links_of(const fs::path& part) const {
+  [[nodiscard]] std::vector<Link> links_of(const std::string& name) const {
+    const fs::path part = to_path(name);
     std::vector<Link> links;
     const fs::path folder = part.parent_path();
-    parse((folder / "_rels" / part.filename()).string() + ".rels", [&](const Tag& tag) {
+    parse(path_text(folder / "_rels" / part.filename()) + ".rels", [&](const Tag& tag) {
       if (tag.name != "Relationship") return;
-      links.push_back({std::string(tag["Id"]), fs::path(tag["Type"]).filename(),
-                       (folder / tag["Target"]).lexically_normal().relative_path()});
+      links.push_back(
+          {std::string(tag["Id"]), std::string(tag["Type"].substr(tag["Type"].rfind('/') + 1)),
+           path_text((folder / to_path(tag["Target"])).lexically_normal().relative_path())});
     });
     return links;
   }

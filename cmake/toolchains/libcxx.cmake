@@ -1,0 +1,7 @@
+set(system libcxx)
+include(${CMAKE_CURRENT_LIST_DIR}/prefix.cmake)
+set(CMAKE_C_COMPILER clang-19)
+set(CMAKE_CXX_COMPILER clang++-19)
+# As with MSVC, the iterators of arrays and string views are then no pointers.
+set(CMAKE_CXX_FLAGS_INIT
+  "-stdlib=libc++ -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_ARRAY -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_STRING_VIEW")

@@ -1,0 +1,10 @@
+# Zig brings clang, libc++ and the headers of macOS, so no SDK is needed.
+set(system macos)
+set(CMAKE_SYSTEM_NAME Darwin)
+set(CMAKE_SYSTEM_PROCESSOR arm64)
+include(${CMAKE_CURRENT_LIST_DIR}/prefix.cmake)
+set(CMAKE_C_COMPILER ${root}/../zig/cc)
+set(CMAKE_CXX_COMPILER ${root}/../zig/c++)
+set(CMAKE_AR ${root}/../zig/ar CACHE FILEPATH "")
+set(CMAKE_RANLIB ${root}/../zig/ranlib CACHE FILEPATH "")
+set(CMAKE_INSTALL_NAME_TOOL false CACHE FILEPATH "")

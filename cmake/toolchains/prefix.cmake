@@ -1,0 +1,10 @@
+# What the toolchains share. scripts/portable/dependencies.sh fills the prefix of their `system`.
+cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../build/${system}/prefix)
+set(CMAKE_PREFIX_PATH ${root}/usr)
+if(CMAKE_SYSTEM_NAME AND NOT system STREQUAL libcxx)
+  set(CMAKE_FIND_ROOT_PATH ${root})
+  set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+  foreach(kind INCLUDE LIBRARY PACKAGE)
+    set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
+  endforeach()
+endif()
