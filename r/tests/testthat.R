@@ -1,0 +1,4 @@
+library(testthat)
+library(manyview)
+
+test_check("manyview")
