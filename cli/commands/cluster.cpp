@@ -33,27 +33,29 @@ class Cluster : public UnsupervisedCommand {
     io::ResultWriter out = table_writer();
     std::optional clusterer = stored<Clusterer>();
     request_.finds_labels = true;
-    const Cohort data = read();
     std::vector<int> clusters;
-    const auto write = [&](const Assignment& assigned) {
-      console_.clear_bar();
-      out.write(to_result(assigned), &data);
-      clusters.insert(clusters.end(), assigned.clusters.begin(), assigned.clusters.end());
-    };
-    if (clusterer) {
-      for_each_part(data, "assigning", [&](const Cohort& part, const Run& run) {
-        write(clusterer->assign(part, run));
-      });
-    } else {
+    std::optional<Cohort> last;
+    read(may_split(), [&](const Cohort& data) {
+      const auto write = [&](const Assignment& assigned) {
+        console_.clear_bar();
+        out.write(to_result(assigned), &data);
+        clusters.insert(clusters.end(), assigned.clusters.begin(), assigned.clusters.end());
+      };
+      last = data;
+      if (clusterer) {
+        return for_each_part(data, "assigning", [&](const Cohort& part, const Run& run) {
+          write(clusterer->assign(part, run));
+        });
+      }
       Assignment assigned;
       clusterer = Clusterer::train(data, options_, console_.run(), &assigned);
       write(assigned);
-    }
-    const Labels classes = data.info().task.empty() ? data.info().labels : Labels();
+    });
+    const Labels classes = last->info().task.empty() ? last->info().labels : Labels();
     std::string json = describe(*clusterer, clusters, classes, Style::json);
     conclude(*clusterer);
     console_.say(describe(*clusterer, clusters, classes, Style::text));
-    explore(*clusterer, data, json, clusters);
+    explore(*clusterer, *last, json, std::move(clusters));
     out.commit(json);
   }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cctype>
 #include <numeric>
-#include <set>
 
 #include "arguments/values.hpp"
 #include "manyview/output.hpp"
@@ -165,6 +164,31 @@ Cohort DataCommand::read() {
   return cohort;
 }
 
+void DataCommand::read(bool may_split, const std::function<void(const Cohort&)>& use) {
+  if (!may_split) return use(read());
+  io::read_in_parts(request_, run_of(0, 0, 0), [&](const Cohort& part, bool is_whole) {
+    is_split_ = !is_whole;
+    if (is_whole && !console_.quiet) console_.say(describe(part));
+    use(part);
+    rows_done_ += part.size();
+  });
+  if (is_split_ && !console_.quiet) console_.say(fmt::format("{} samples\n", rows_done_));
+}
+
+Run DataCommand::run_of(std::size_t first, std::size_t rows, std::size_t of) {
+  Run run = console_.run();
+  run.on_message = [=, this, say = run.on_message](Severity severity, std::string_view text) {
+    const std::size_t start = rows_done_ + first;
+    if (!kinds_said_.insert(kind_of(text)).second && start > 0) return;
+    const bool partial = severity == Severity::warning && rows > 0 && (rows < of || is_split_);
+    say(severity, partial ? fmt::format("rows {} to {}, and perhaps later ones: {}", start + 1,
+                                        start + rows, text)
+                          : std::string(text));
+  };
+  if (is_split_) run.on_progress = {};  // the files show it
+  return run;
+}
+
 const std::string& DataCommand::claim_output(const std::string& path) {
   std::vector<std::string> inputs = request_.files();
   if (!model_.empty()) inputs.push_back(model_);
@@ -185,30 +209,20 @@ void DataCommand::for_each_chunk(const Cohort& cohort, const std::string& stage,
                                  const std::function<void(const Views&, const Run&)>& use) {
   constexpr std::size_t chunk_rows = 16'384;
   const std::size_t samples = cohort.size();
-  const Run whole = console_.run();
-  std::set<std::string> earlier_kinds;
   for (std::size_t first = 0; first < samples; first += chunk_rows) {
     std::vector<std::size_t> rows(std::min(chunk_rows, samples - first));
     std::iota(rows.begin(), rows.end(), first);
     Views chunk = cohort.views();
     for (View& view : chunk) view.values = view.values.select_rows(rows);
 
-    Run run = whole;
-    run.on_progress = [&](const Progress& progress) {
-      const double done = first + progress.fraction * rows.size();
-      return whole.on_progress({stage, done / samples});
-    };
-    run.on_message = [&](Severity severity, std::string_view text) {
-      if (!earlier_kinds.insert(kind_of(text)).second && first > 0) return;
-      const bool partial = severity == Severity::warning && rows.size() < samples;
-      whole.on_message(severity, partial ? fmt::format("rows {} to {}, and perhaps later ones: {}",
-                                                       first + 1, first + rows.size(), text)
-                                         : std::string(text));
-    };
-    run.on_progress({});
+    Run run = run_of(first, rows.size(), samples);
+    if (run.on_progress) {
+      run.on_progress = [&, show = run.on_progress](const Progress& progress) {
+        return show({stage, (first + progress.fraction * rows.size()) / samples});
+      };
+    }
     use(chunk, run);
   }
-  whole.on_progress({stage, 1});
 }
 
 }  // namespace manyview::cli

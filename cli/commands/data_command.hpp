@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 
 #include "arguments/command.hpp"
@@ -46,6 +47,10 @@ class DataCommand : public Command {
 
   /// Reads `request_`, and says what was read.
   [[nodiscard]] Cohort read();
+  /// The same, but if it `may_split`, a saved model's data come in parts that fit in memory.
+  void read(bool may_split, const std::function<void(const Cohort&)>& use);
+  /// The console's, but a part does not repeat what an earlier one said, and names its rows.
+  [[nodiscard]] Run run_of(std::size_t first, std::size_t rows, std::size_t of);
 
   /// Refuses to write to `path` if that would replace a data file, `model_` or an earlier output.
   /// Returns `path`.
@@ -69,6 +74,9 @@ class DataCommand : public Command {
 
  private:
   std::vector<std::string> outputs_;
+  std::set<std::string> kinds_said_;
+  std::size_t rows_done_ = 0;
+  bool is_split_ = false;
 };
 
 }  // namespace manyview::cli

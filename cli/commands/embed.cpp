@@ -39,18 +39,20 @@ class Embed : public UnsupervisedCommand {
       table_.emplace(output_, json_, verbatim_);
     }
     std::optional embedder = stored<Embedder>();
-    const Cohort data = read();
-    Matrix shared;
-    if (!embedder)
-      embedder =
-          Embedder::train(data, options_, console_.run(), letter_ == "h" ? &shared : nullptr);
-    if (letter_ == "h") {
-      write(data, shared);
-    } else {
-      for_each_part(data, "embedding", [&](const Cohort& part, const Run& run) {
-        write(data, letter_ == "z" ? embedder->embed(part, run) : embedder->specific(part, run));
-      });
-    }
+    // A .npy file starts with its number of rows.
+    read(!npy_, [&](const Cohort& data) {
+      Matrix shared;
+      if (!embedder)
+        embedder =
+            Embedder::train(data, options_, console_.run(), letter_ == "h" ? &shared : nullptr);
+      if (letter_ == "h") {
+        write(data, shared);
+      } else {
+        for_each_part(data, "embedding", [&](const Cohort& part, const Run& run) {
+          write(data, letter_ == "z" ? embedder->embed(part, run) : embedder->specific(part, run));
+        });
+      }
+    });
     console_.clear_bar();
     npy_ ? npy_->commit() : table_->commit(describe_training(*embedder, Style::json));
     conclude(*embedder);

@@ -32,19 +32,22 @@ class FindFactors : public UnsupervisedCommand {
     std::optional<io::ResultWriter> loadings;
     if (!loadings_path_.empty()) loadings.emplace(claim_output(loadings_path_), false, verbatim_);
     std::optional factors = stored<Factors>();
-    const Cohort data = read();
-    if (!factors) factors = Factors::train(data, options_, console_.run());
-    const Matrix scores =
-        factors->project(data, model_.empty() ? Run{console_.threads} : console_.run());
-    console_.clear_bar();
-    out.write(to_result(scores, "f"), &data);
+    std::optional<Cohort> last;
+    read(may_split(), [&](const Cohort& data) {
+      last = data;
+      if (!factors) factors = Factors::train(data, options_, console_.run());
+      const Matrix scores = factors->project(
+          data, model_.empty() ? Run{console_.threads} : run_of(0, data.size(), data.size()));
+      console_.clear_bar();
+      out.write(to_result(scores, "f"), &data);
+    });
     if (loadings) {
       loadings->write(factors->loadings());
       loadings->commit();
     }
     std::string json = describe_training(*factors, Style::json);
     conclude(*factors);
-    explore(*factors, data, json);
+    explore(*factors, *last, json);
     out.commit(json);
   }
 

@@ -38,37 +38,42 @@ class Impute : public UnsupervisedCommand {
             "write to another",
             output_, input);
     }
-    std::optional<io::ResultWriter> quality;
     std::optional imputer = stored<Imputer>();
-    const Cohort data = read();
-    make_folder(output_, "-o");
-    if (!quality_path_.empty()) quality.emplace(claim_output(quality_path_), false, verbatim_);
-    std::deque<io::ResultWriter> files;
-    for (std::size_t v = 0; v < (imputer ? imputer->views().size() : data.views().size()); ++v) {
-      const std::string& view = imputer ? imputer->views()[v].name : data.views()[v].name;
-      if (view.find_first_of("/\\") != view.npos)
-        refuse("the view '{}' cannot name a file; give it as NAME=PATH", view);
-      files.emplace_back(claim_output(path_text(to_path(output_) / to_path(view + ".csv"))), false,
-                         verbatim_);
-    }
-    if (!imputer) imputer = Imputer::train(data, options_, console_.run());
-    for (std::size_t v = 0; const View& view : imputer->fill(data, console_.run())) {
-      const std::size_t chunk = 1 + 4'000'000 / view.values.cols();
-      for (std::size_t first = 0; first < data.size(); first += chunk)
-        files[v].write(to_result(view, first, std::min(chunk, data.size() - first)), &data);
-      ++v;
-    }
-    if (quality) {
-      quality->write(imputer->quality(data));
-      quality->commit();
-    }
-    for (io::ResultWriter& file : files) file.commit();
+    read(quality_path_.empty(), [&](const Cohort& data) {
+      if (files_.empty()) open_files(imputer ? &*imputer : nullptr, data);
+      if (!imputer) imputer = Imputer::train(data, options_, console_.run());
+      for (auto file = files_.begin();
+           const View& view : imputer->fill(data, run_of(0, data.size(), data.size()))) {
+        const std::size_t chunk = 1 + 4'000'000 / view.values.cols();
+        for (std::size_t first = 0; first < data.size(); first += chunk)
+          file->write(to_result(view, first, std::min(chunk, data.size() - first)), &data);
+        ++file;
+      }
+      if (quality_) quality_->write(imputer->quality(data));
+    });
+    if (quality_) quality_->commit();
+    for (io::ResultWriter& file : files_) file.commit();
     conclude(*imputer);
     console_.say(fmt::format("Saved each view in {}\n", output_));
     if (json_) print(describe_training(*imputer, Style::json) + "\n");
   }
 
  private:
+  void open_files(const Imputer* imputer, const Cohort& data) {
+    make_folder(output_, "-o");
+    if (!quality_path_.empty()) quality_.emplace(claim_output(quality_path_), false, verbatim_);
+    const bool is_stored = imputer != nullptr;
+    for (std::size_t v = 0; v < (is_stored ? imputer->views().size() : data.views().size()); ++v) {
+      const std::string& view = is_stored ? imputer->views()[v].name : data.views()[v].name;
+      if (view.find_first_of("/\\") != view.npos)
+        refuse("the view '{}' cannot name a file; give it as NAME=PATH", view);
+      files_.emplace_back(claim_output(path_text(to_path(output_) / to_path(view + ".csv"))), false,
+                          verbatim_);
+    }
+  }
+
+  std::deque<io::ResultWriter> files_;
+  std::optional<io::ResultWriter> quality_;
   ImputerOptions options_;
   std::string quality_path_;
 };

@@ -28,11 +28,12 @@ class Predict : public DataCommand {
         other != nullptr && !options_.times.empty())
       model.refuse_kind(fmt::format("the kind '{}' for --times", other->model));
     request_.model = model.views();
-    const Cohort data = read();
-    for_each_chunk(data, "predicting", [&](const Views& views, const Run& run) {
-      const Result answers = model.predict_table(views, options_, run);
-      console_.clear_bar();
-      out.write(answers, &data);
+    read(true, [&](const Cohort& data) {
+      for_each_chunk(data, "predicting", [&](const Views& views, const Run& run) {
+        const Result answers = model.predict_table(views, options_, run);
+        console_.clear_bar();
+        out.write(answers, &data);
+      });
     });
     console_.clear_bar();
     out.commit();

@@ -34,6 +34,9 @@ class UnsupervisedCommand : public DataCommand {
     return model;
   }
 
+  /// A report needs all samples at once.
+  [[nodiscard]] bool may_split() const { return !report_file_; }
+
   /// Calls `use` for chunks of rows, as `for_each_chunk` does. With batches there is one chunk,
   /// since a new batch is aligned by all of its rows.
   void for_each_part(const Cohort& data, const std::string& stage,

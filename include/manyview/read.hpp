@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -102,6 +103,12 @@ struct Request {
 
 /// Joins the tables by ID. The samples come in order of first appearance.
 [[nodiscard]] Cohort read_cohort(const Request& request, const Run& run = {});
+
+using UsePart = std::function<void(const Cohort& part, bool is_whole)>;
+
+/// The same for a model's new data, a part at a time while text tables list the same samples in one
+/// order. All else comes as one part. Standard input ends a part whenever it has to wait.
+void read_in_parts(const Request& request, const Run& run, const UsePart& use);
 
 /// What the files hold: their cohort, or each file alone, with a warning, if they make none.
 [[nodiscard]] std::vector<std::string> describe(const Request& request, Style style,

@@ -20,7 +20,7 @@ class ResultWriter {
   ResultWriter(const std::string& path, bool json, bool verbatim);
 
   /// With a `cohort`, each row starts with the ID of its sample: that in `samples` if those are
-  /// given, and otherwise the cohort's next.
+  /// given, and otherwise the cohort's next. After its last, another cohort may follow.
   void write(const Result& part, const Cohort* cohort = nullptr,
              const std::vector<std::size_t>& samples = {});
 
@@ -33,6 +33,7 @@ class ResultWriter {
   bool verbatim_;
   const char* separator_;
   std::size_t rows_ = 0;
+  std::size_t next_sample_ = 0;
   std::vector<std::string> prefixes_;  // what stands before each cell of a row
 };
 

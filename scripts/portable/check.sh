@@ -14,7 +14,13 @@ options=(-DMANYVIEW_BUILD_TESTS=ON)
 program=$work/bin/manyview
 case $system in
   arm) program="qemu-aarch64 -cpu neoverse-n1 -L $work/prefix $program" ;;
-  windows) program="wine $program.exe" ;;
+  windows)
+    program="wine $program.exe"
+    # If a test started wine's services, they would keep its output open, and ctest waiting.
+    mkdir -p "$WINEPREFIX"
+    wineserver --persistent && wineboot > /dev/null 2>&1
+    trap 'wineserver --kill' EXIT
+    ;;
   # There is no HDF5 to link, so its functions are left to the loader.
   macos) options=(-DHDF5_LIBRARY=-Wl,-undefined,dynamic_lookup) ;;
 esac

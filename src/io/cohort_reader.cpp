@@ -1,3 +1,5 @@
+#include "io/cohort_reader.hpp"
+
 #include <algorithm>
 #include <filesystem>
 
@@ -6,7 +8,6 @@
 #include "dataset/ids.hpp"
 #include "dataset/join.hpp"
 #include "dataset/totals.hpp"
-#include "io/formats/registry.hpp"
 #include "io/given_options.hpp"
 #include "io/text/cells.hpp"
 #include "io/text/features.hpp"
@@ -51,8 +52,8 @@ bool has_default_names(const Input& input) {
 
 class CohortReader {
  public:
-  CohortReader(const Request& request, const Run& run)
-      : request_(request), run_(run), context_{request.model, run} {}
+  CohortReader(const Request& request, const Run& run, TextPart& part)
+      : request_(request), run_(run), context_{request.model, run}, part_(part) {}
 
   Cohort read() {
     if (request_.views.empty()) refuse("no view was given; name at least one file");
@@ -102,7 +103,13 @@ class CohortReader {
   void add_views(const Source& source) {
     claim_stdin(source);
     const auto options_of = [&](const std::string& name) { return options_.for_view(name); };
-    std::vector<FileView> views = open(source).views(source, options_of);
+    std::vector<FileView> views;
+    if (part_.grids.empty()) {
+      views = open(source).views(source, options_of);
+    } else {
+      CellGrid& cells = part_.grids[views_.size()];
+      views.push_back({cells.file, {.name = source.view_name()}, std::move(cells)});
+    }
     const auto is_known = [&](const FileView& view) {
       return std::ranges::count(request_.model, view.table.name, &ViewSchema::name) > 0;
     };
@@ -147,7 +154,7 @@ class CohortReader {
                        "a column of labels is named, but not its file", "name both"});
     }
     const bool needed = !request_.task.empty();
-    if (!needed && !request_.finds_labels) return;
+    if (!needed && (!request_.finds_labels || !part_.grids.empty())) return;
     for (Input& view : views_) {
       const std::size_t candidates = open(view.source).label_candidates();
       if (candidates == 0 || (candidates > 1 && !needed)) continue;
@@ -313,7 +320,7 @@ class CohortReader {
     }
     input.table =
         to_table(grids_[*input.grid], input.name(), request_.model, left_out, context_.run);
-    dataset::drop_totals(input.table, input.file, run_);
+    if (part_.is_last) dataset::drop_totals(input.table, input.file, run_);
   }
 
   [[nodiscard]] dataset::JoinPart part_of(const Input& input, std::size_t rows) const {
@@ -356,6 +363,9 @@ class CohortReader {
                     .event_value = request_.event_value,
                     .ids = std::move(join.ids),
                     .is_new = !request_.model.empty()};
+    const bool numbers_rows = info.ids.empty() && part_.first_row > 0;
+    for (std::size_t row = 0; numbers_rows && row < parts[0].rows; ++row)
+      info.ids.push_back(std::to_string(part_.first_row + row + 1));
     std::size_t part = 0;
     for (const Input& view : views_) {
       views.push_back(join.select(part++, view.table));
@@ -385,6 +395,7 @@ class CohortReader {
   const Request& request_;
   const Run& run_;
   ReadContext context_;
+  TextPart& part_;
   std::vector<Input> views_;
   std::vector<Input> columns_;  // the labels first
   std::vector<CellGrid> grids_;
@@ -404,13 +415,18 @@ std::vector<std::string> Request::files() const {
 }
 
 Cohort read_cohort(const Request& request, const Run& run) {
+  TextPart whole{.grids = {}, .is_last = true};
+  return read_cohort(request, run, whole);
+}
+
+Cohort read_cohort(const Request& request, const Run& run, TextPart& part) {
   // A file that serves as several tables would say the same of itself each time.
   Names said;
   Run once = run;
   once.on_message = [&](Severity severity, std::string_view text) {
     if (run.on_message && said.emplace(text).second) run.on_message(severity, text);
   };
-  return CohortReader(request, once).read();
+  return CohortReader(request, once, part).read();
 }
 
 }  // namespace manyview::io

@@ -104,7 +104,7 @@ void ResultWriter::write(const Result& part, const Cohort* cohort,
     auto prefix = prefixes_.begin();
     if (cohort != nullptr)
       buffer.append(*prefix++).append(
-          speller.text(cohort->id(samples.empty() ? rows_ : samples[row])));
+          speller.text(cohort->id(samples.empty() ? next_sample_++ : samples[row])));
     for (const Result::Column& column : part.columns)
       buffer.append(*prefix++).append(std::visit(speller, column.cells));
     buffer += json_ ? '}' : '\n';
@@ -112,6 +112,7 @@ void ResultWriter::write(const Result& part, const Cohort* cohort,
     file_.write(buffer);
     buffer.clear();
   }
+  if (cohort != nullptr && next_sample_ == cohort->size()) next_sample_ = 0;
   file_.write(buffer);
 }
 

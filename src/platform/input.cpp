@@ -20,6 +20,10 @@ std::size_t InputFile::read(std::span<char> buffer) {
   }
 }
 
+bool InputFile::is_ready(std::chrono::milliseconds within) const {
+  return can_read(descriptor_, static_cast<int>(within.count()));
+}
+
 std::shared_ptr<const void> InputFile::map(std::size_t size) {
   for (;; fail()) {
     if (std::shared_ptr<const void> start = map_to_read(descriptor_, size)) return start;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -22,6 +23,9 @@ class InputFile {
 
   /// Fills the start of `buffer`, and returns how many bytes that took: 0 only at the end.
   [[nodiscard]] std::size_t read(std::span<char> buffer);
+
+  /// Whether `read` would return at once, or will within this time.
+  [[nodiscard]] bool is_ready(std::chrono::milliseconds within) const;
 
   /// The first `size` bytes, mapped into memory. They outlive this object.
   [[nodiscard]] std::shared_ptr<const void> map(std::size_t size);

@@ -107,6 +107,7 @@ void OutputFile::write(std::string_view bytes) {
   std::string shown_text;
   if (*is_terminal_) bytes = shown_text = printable(bytes);
   if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
+  if (!part_ && std::fflush(file_) != 0) fail();  // a reader may be waiting
 }
 
 void OutputFile::commit() {

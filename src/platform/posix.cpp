@@ -1,6 +1,7 @@
 #ifndef _WIN32
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -61,6 +62,11 @@ int open_to_read(const std::filesystem::path& path) {
 
 std::ptrdiff_t read_some(int descriptor, std::span<char> buffer) {
   return read(descriptor, buffer.data(), buffer.size());
+}
+
+bool can_read(int descriptor, int milliseconds) {
+  pollfd input{descriptor, POLLIN, 0};
+  return poll(&input, 1, milliseconds) != 0;
 }
 
 std::shared_ptr<const void> map_to_read(int descriptor, std::size_t size) {

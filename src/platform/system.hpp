@@ -24,6 +24,8 @@ void advise_huge_pages(void* start, std::size_t bytes);
 [[nodiscard]] int open_to_read(const std::filesystem::path& path);
 /// How many bytes it took, or −1.
 [[nodiscard]] std::ptrdiff_t read_some(int descriptor, std::span<char> buffer);
+/// Whether a read would return at once, after waiting at most this long.
+[[nodiscard]] bool can_read(int descriptor, int milliseconds);
 /// The first `size` bytes, which outlive the descriptor, or null.
 [[nodiscard]] std::shared_ptr<const void> map_to_read(int descriptor, std::size_t size);
 void close_descriptor(int descriptor);

@@ -27,9 +27,13 @@ std::FILE* as_file(int descriptor) {
 }  // namespace
 
 double usable_memory() {
-  MEMORYSTATUSEX status{};
-  status.dwLength = sizeof status;
-  return GlobalMemoryStatusEx(&status) != 0 ? static_cast<double>(status.ullTotalPhys) : 1e18;
+  // Asked once: wine answers 0 to one of two threads that ask together.
+  static const double bytes = [] {
+    MEMORYSTATUSEX status{};
+    status.dwLength = sizeof status;
+    return GlobalMemoryStatusEx(&status) != 0 ? static_cast<double>(status.ullTotalPhys) : 1e18;
+  }();
+  return bytes;
 }
 
 std::size_t usable_cores() { return std::max(std::thread::hardware_concurrency(), 1U); }
@@ -46,6 +50,15 @@ int open_to_read(const std::filesystem::path& path) {
 std::ptrdiff_t read_some(int descriptor, std::span<char> buffer) {
   return _read(descriptor, buffer.data(),
                static_cast<unsigned>(std::min<std::size_t>(buffer.size(), 1 << 30)));
+}
+
+// What is no pipe, or a closed one, makes the call fail.
+bool can_read(int descriptor, int milliseconds) {
+  for (DWORD bytes = 0;; milliseconds -= 10, Sleep(10)) {
+    if (PeekNamedPipe(handle_of(descriptor), nullptr, 0, nullptr, &bytes, nullptr) == 0)
+      return true;
+    if (bytes > 0 || milliseconds <= 0) return bytes > 0;
+  }
 }
 
 std::shared_ptr<const void> map_to_read(int descriptor, std::size_t size) {

@@ -16,8 +16,7 @@
 namespace manyview::io {
 
 // Each is defined in the file of its format.
-OpenFile open_delimited, open_folder, open_hdf5, open_mat, open_matrix_market, open_npy, open_npz,
-    open_xlsx;
+OpenFile open_folder, open_hdf5, open_mat, open_matrix_market, open_npy, open_npz, open_xlsx;
 
 namespace {
 

@@ -61,6 +61,8 @@ struct ReadContext {
 
 using OpenFile = std::unique_ptr<DataFile>(const std::string& path, const ReadContext& context);
 
+OpenFile open_delimited;
+
 /// The reader for a path's extension. Refuses a kind of file that has none, by its name or bytes.
 [[nodiscard]] OpenFile* reader_of(const std::string& path);
 

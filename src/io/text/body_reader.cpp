@@ -12,15 +12,18 @@ namespace {
 
 class BodyReader {
  public:
-  BodyReader(TextFile& file, Record& record, const BodyLayout& layout, const UseRow& use)
-      : file_(file), record_(record), layout_(layout), use_(use) {}
+  BodyReader(TextFile& file, Record& record, const BodyLayout& layout, UseRow use, const Run& run)
+      : file_(file), record_(record), layout_(layout), use_(std::move(use)), run_(run) {}
 
-  void read(const Run& run) {
-    while (read_record(file_, layout_.separator, record_)) read_line();
+  bool operator()(const std::function<bool()>& has_enough) {
+    while (!has_enough() && read_record(file_, layout_.separator, record_)) read_line();
+    if (!file_.at_end() || !file_.text().empty()) return true;
     for (const Held& row : held_) pass_over(row.cells[0], row.line);
-    if (comments_ == 0) return;
-    note(run, "{}: passing over {} as {}", file_.name(), first_comment_,
-         comments_ == 1 ? "a comment" : fmt::format("one of {} comments", comments_));
+    if (comments_ > 0) {
+      note(run_, "{}: passing over {} as {}", file_.name(), first_comment_,
+           comments_ == 1 ? "a comment" : fmt::format("one of {} comments", comments_));
+    }
+    return false;
   }
 
  private:
@@ -94,7 +97,8 @@ class BodyReader {
   TextFile& file_;
   Record& record_;
   const BodyLayout& layout_;
-  const UseRow& use_;
+  UseRow use_;
+  const Run& run_;
   std::vector<Held> held_;
   std::size_t blank_lines_ = 0;
   std::size_t comments_ = 0;
@@ -105,9 +109,9 @@ class BodyReader {
 
 }  // namespace
 
-void read_body(TextFile& file, Record& record, const BodyLayout& layout, const UseRow& use,
-               const Run& run) {
-  BodyReader(file, record, layout, use).read(run);
+ReadBody open_body(TextFile& file, Record& record, const BodyLayout& layout, UseRow use,
+                   const Run& run) {
+  return BodyReader(file, record, layout, std::move(use), run);
 }
 
 }  // namespace manyview::io

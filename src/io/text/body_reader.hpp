@@ -20,8 +20,11 @@ struct BodyLayout {
 /// Takes at least `width` cells, and the line where they start.
 using UseRow = std::function<void(std::span<const std::string_view> cells, std::size_t line)>;
 
+/// Reads rows until `has_enough`, and returns false at the end of the file.
+using ReadBody = std::function<bool(const std::function<bool()>& has_enough)>;
+
 /// Passes on each row after `record`, without comments and empty lines. Refuses other widths.
-void read_body(TextFile& file, Record& record, const BodyLayout& layout, const UseRow& use,
-               const Run& run);
+[[nodiscard]] ReadBody open_body(TextFile& file, Record& record, const BodyLayout& layout,
+                                 UseRow use, const Run& run);
 
 }  // namespace manyview::io

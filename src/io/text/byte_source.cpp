@@ -35,15 +35,20 @@ class FileBytes {
   FileBytes& operator=(const FileBytes&) = delete;
   ~FileBytes() { inflateEnd(&stream_); }
 
-  void append(std::string& text, std::size_t wanted) {
-    const std::size_t goal = text.size() + wanted;
+  bool append(std::string& text, std::size_t wanted, bool may_pause) {
+    const std::size_t start = text.size(), goal = start + wanted;
     if (!std::exchange(started_, true)) {
       gzipped_ = at_member();
       if (!gzipped_) text += packed_;
       if (gzipped_ && inflateInit2(&stream_, 16 + MAX_WBITS) != Z_OK) throw std::bad_alloc();
     }
-    while (text.size() < goal && (gzipped_ ? unpack(text) : read_step(text))) {
-    }
+    do {
+      if (may_pause && !gzipped_ && text.size() > start && !file_.is_ready(patience_)) {
+        patience_ = {};
+        return true;
+      }
+    } while (text.size() < goal && (gzipped_ ? unpack(text) : read_step(text)));
+    return false;
   }
 
  private:
@@ -112,6 +117,7 @@ class FileBytes {
   platform::InputFile file_;
   std::string packed_;  // read, and not yet unpacked
   z_stream stream_{};
+  std::chrono::milliseconds patience_{100};  // so that a piped file comes whole
   bool started_ = false;
   bool gzipped_ = false;
   bool in_member_ = false;
@@ -120,9 +126,11 @@ class FileBytes {
 
 }  // namespace
 
-ByteSource open_bytes(const std::string& path, const std::string& name, const Run& run) {
-  return [file = std::make_shared<FileBytes>(path, name, run)](
-             std::string& text, std::size_t wanted) { file->append(text, wanted); };
+ByteSource open_bytes(const std::string& path, const std::string& name, const Run& run,
+                      bool may_pause) {
+  return
+      [may_pause, file = std::make_shared<FileBytes>(path, name, run)](
+          std::string& text, std::size_t wanted) { return file->append(text, wanted, may_pause); };
 }
 
 }  // namespace manyview::io

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <ranges>
 #include <set>
@@ -28,23 +30,23 @@ struct CellGrid {
     std::string_view text;
   };
 
-  std::string file;
-  TableOptions options;
+  std::string file{};
+  TableOptions options{};
   char decimal = '.';
   std::size_t cols = 0;
-  std::vector<std::string> names;  ///< One for each column, or none.
+  std::vector<std::string> names{};  ///< One for each column, or none.
   std::size_t key = 0;
-  Texts keys;                           ///< One for each row.
-  FloatBuffer values;                   ///< Row after row; NaN where there is no number.
-  Texts words;                          ///< The cells that are neither numbers nor missing,
-  std::vector<std::size_t> word_cells;  ///< and their positions in `values`.
-  std::vector<std::size_t> lines;       ///< Of each row, or of each column once transposed.
-  std::vector<std::size_t> empty_rows;  ///< Those with nothing but separators, ascending.
-  std::vector<std::size_t> positions;   ///< Of each column in the file, when some were not read.
-  std::set<std::size_t> unwanted;       ///< Columns that may hold the IDs, but give no values.
-  Names matched;                        ///< The user's names and globs that met a column.
-  MissingCodes missing;
-  CellTally marked;  ///< The cells that are read as missing by a rule that deserves a note.
+  Texts keys{};                           ///< One for each row.
+  FloatBuffer values{};                   ///< Row after row; NaN where there is no number.
+  Texts words{};                          ///< The cells that are neither numbers nor missing,
+  std::vector<std::size_t> word_cells{};  ///< and their positions in `values`.
+  std::vector<std::size_t> lines{};       ///< Of each row, or of each column once transposed.
+  std::vector<std::size_t> empty_rows{};  ///< Those with nothing but separators, ascending.
+  std::vector<std::size_t> positions{};   ///< Of each column in the file, when some were not read.
+  std::set<std::size_t> unwanted{};       ///< Columns that may hold the IDs, but give no values.
+  Names matched{};                        ///< The user's names and globs that met a column.
+  MissingCodes missing{};
+  CellTally marked{};  ///< The cells that are read as missing by a rule that deserves a note.
   bool was_long = false;
   bool transposed = false;
   bool has_ids = false;
@@ -96,6 +98,23 @@ struct CellGrid {
 
 [[nodiscard]] CellGrid read_grid(const std::string& path, const TableOptions& options,
                                  const Run& run);
+
+/// A table file whose layout is known, and whose rows are read on demand.
+class GridStream {
+ public:
+  static constexpr std::size_t all_rows = SIZE_MAX;
+  virtual ~GridStream() = default;
+
+  /// Reads until the grid has `rows`, or has some and `may_pause` where a pipe would have it wait.
+  /// False at the end of the file. A long table is read whole.
+  virtual bool read(std::size_t rows, bool may_pause) = 0;
+  [[nodiscard]] virtual const CellGrid& grid() const = 0;
+  /// Gives the grid away, and starts an empty one.
+  [[nodiscard]] virtual CellGrid take() = 0;
+};
+
+[[nodiscard]] std::unique_ptr<GridStream> open_grid(const std::string& path,
+                                                    const TableOptions& options, const Run& run);
 
 /// Replaces `cells` by those of the next row, and returns false when there is none.
 using NextRow = std::function<bool(std::vector<std::string>& cells)>;

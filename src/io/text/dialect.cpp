@@ -66,9 +66,18 @@ MarkUse find_use(std::span<const Record> rows, char mark) {
   return use;
 }
 
+bool holds_a_row(std::string_view text, const Names& columns) {
+  const std::string_view lines = text.substr(0, text.rfind('\n') + 1);
+  if (lines.size() < 2) return false;
+  const std::string_view above = lines.substr(0, lines.rfind('\n', lines.size() - 2) + 1);
+  if (columns.empty()) return lines.find_first_not_of("0123456789.eE+-,; \t\r\n") == lines.npos;
+  return std::ranges::any_of(
+      columns, [&](const std::string& name) { return above.find(name) != above.npos; });
+}
+
 }  // namespace
 
-void read_head(TextFile& file) {
+void read_head(TextFile& file, const Names& columns) {
   constexpr std::ptrdiff_t fewest_lines = 8;
   constexpr std::size_t most_comment_bytes = 64 << 20;
   while (!file.at_end()) {
@@ -77,6 +86,7 @@ void read_head(TextFile& file) {
                               ? std::ranges::count_if(lines, &Record::is_comment)
                               : 0;
     if (std::ssize(lines) - comments >= fewest_lines) return;
+    if (file.is_paused() && holds_a_row(file.text(), columns)) return;
     file.read_more();
   }
 }

@@ -6,14 +6,16 @@
 #include <vector>
 
 #include "io/text/records.hpp"
+#include "manyview/read.hpp"
 
 namespace manyview::io {
 
 /// The first records of a file that hold anything, from which its layout is worked out.
 using Head = std::vector<Record>;
 
-/// Reads on until the file holds the first rows of its table.
-void read_head(TextFile& file);
+/// Reads on until the file holds the first rows of its table. Where a pipe has paused, one row is
+/// enough, if it is of numbers alone or below one of a model's `columns`.
+void read_head(TextFile& file, const Names& columns);
 
 /// Splits the text that `file` holds now, and consumes none of it.
 [[nodiscard]] Head split_head(const TextFile& file, char separator, std::size_t first_line);

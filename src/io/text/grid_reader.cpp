@@ -34,30 +34,68 @@ ByteSource tab_separated(const NextRow& next_row) {
       }
       text += '\n';
     }
+    return false;
   };
 }
 
-class GridReader {
+class GridReader : public GridStream {
  public:
-  GridReader(TextFile& file, const TableOptions& options, const Run& run) : file_(file), run_(run) {
+  GridReader(TextFile file, const TableOptions& options, const Run& run)
+      : file_(std::move(file)), run_(run), job_("reading " + file_.name()) {
     grid_.file = file_.name();
     grid_.options = options;
-    job_ = "reading " + file_.name();
+    naming_view([&] { read_top(); });
   }
 
-  CellGrid read() && {
+  bool read(std::size_t rows, bool may_pause) override {
+    const auto has_enough = [&] {
+      return grid_.rows() >= rows || (may_pause && grid_.rows() > 0 && file_.must_wait());
+    };
+    naming_view([&] { goes_on_ = goes_on_ && body_(has_enough); });
+    if (grid_.rows() == 0 && !has_parts_) {
+      throw DataError({.cause = Cause::header_without_rows,
+                       .text = file_.name() + " has a header and no rows",
+                       .remedy = "if its one line is data, say that it has no header",
+                       .view = grid_.options.view});
+    }
+    return goes_on_;
+  }
+
+  [[nodiscard]] const CellGrid& grid() const override { return grid_; }
+
+  CellGrid take() override {
+    require_utf8();
+    has_parts_ = true;
+    file_.reset_limit();
+    return std::exchange(grid_, {.file = grid_.file,
+                                 .options = grid_.options,
+                                 .decimal = grid_.decimal,
+                                 .cols = grid_.cols,
+                                 .names = grid_.names,
+                                 .key = grid_.key,
+                                 .positions = grid_.positions,
+                                 .unwanted = grid_.unwanted,
+                                 .matched = grid_.matched,
+                                 .missing = grid_.missing});
+  }
+
+  CellGrid read_all() {
+    read(all_rows, false);
+    return take();
+  }
+
+ private:
+  void naming_view(const std::function<void()>& step) const {
     try {
-      read_table();
+      step();
     } catch (const DataError& error) {
       Diagnostic diagnostic = error.diagnostic();
       diagnostic.view = grid_.options.view;
       throw DataError(std::move(diagnostic));
     }
-    return std::move(grid_);
   }
 
- private:
-  void read_table() {
+  void read_top() {
     if (file_.text().find('\0') != std::string_view::npos) refuse_encoding(file_.name());
     const std::size_t skipped = grid_.options.skip_rows.value_or(0);
     skip_lines(skipped);
@@ -66,20 +104,15 @@ class GridReader {
     read_layout();
     if (skipped > 1 && grid_.names.empty()) warn_if_data(last_skipped);
     if (auto table = LongTable::for_grid(grid_)) {
-      read_body(file_, record_, layout_, std::bind_front(&LongTable::add, &*table), run_);
-      table->fill(grid_, run_);
-    } else {
-      choose_columns();
-      if (!labels_above_.empty()) {
-        add_row(std::vector<std::string_view>(labels_above_.begin(), labels_above_.end()), 1);
-      }
-      read_body(file_, record_, layout_, std::bind_front(&GridReader::add_row, this), run_);
+      goes_on_ = open_body(file_, record_, layout_, std::bind_front(&LongTable::add, &*table),
+                           run_)([] { return false; });
+      return table->fill(grid_, run_);
     }
-    if (grid_.rows() == 0) {
-      throw DataError({Cause::header_without_rows, file_.name() + " has a header and no rows",
-                       "if its one line is data, say that it has no header"});
+    choose_columns();
+    if (!labels_above_.empty()) {
+      add_row(std::vector<std::string_view>(labels_above_.begin(), labels_above_.end()), 1);
     }
-    require_utf8();
+    body_ = open_body(file_, record_, layout_, std::bind_front(&GridReader::add_row, this), run_);
   }
 
   void skip_lines(std::size_t count) {
@@ -90,7 +123,7 @@ class GridReader {
 
   void read_separator() {
     const TableOptions& options = grid_.options;
-    read_head(file_);
+    read_head(file_, options.model_columns);
     const std::string_view text = file_.text();
     const bool announced = text.starts_with("sep=") && text.find_first_of("\r\n") == 5;  // Excel
     layout_.separator = options.separator ? *options.separator
@@ -276,7 +309,7 @@ class GridReader {
     for (const CellGrid::Word& word : grid_.all_words()) require(word.text, word.row);
   }
 
-  TextFile& file_;
+  TextFile file_;
   const Run& run_;
   std::string job_;
   BodyLayout layout_;
@@ -285,21 +318,27 @@ class GridReader {
   std::vector<char> as_text_;
   std::vector<std::string> labels_above_;
   CellGrid grid_;
+  ReadBody body_;
+  bool goes_on_ = true;
+  bool has_parts_ = false;
 };
 
 }  // namespace
 
 CellGrid read_grid(const std::string& path, const TableOptions& options, const Run& run) {
-  TextFile file(path, run);
-  return GridReader(file, options, run).read();
+  return GridReader(TextFile(path, run), options, run).read_all();
+}
+
+std::unique_ptr<GridStream> open_grid(const std::string& path, const TableOptions& options,
+                                      const Run& run) {
+  return std::make_unique<GridReader>(TextFile(path, run, true), options, run);
 }
 
 CellGrid read_grid(const std::string& name, const NextRow& next_row, TableOptions options,
                    const Run& run) {
   options.separator = '\t';
   options.decimal = options.decimal.value_or('.');
-  TextFile file(name, tab_separated(next_row));
-  return GridReader(file, options, run).read();
+  return GridReader(TextFile(name, tab_separated(next_row)), options, run).read_all();
 }
 
 }  // namespace manyview::io

@@ -108,7 +108,8 @@ std::size_t split_record(std::string_view text, bool at_end, char separator, Rec
       text[0] == '#' || text[0] == '!' || (text[0] == '%' && separator == whitespace);
   Splitter splitter(marked ? text.substr(0, text.find_first_of("\r\n")) : text, separator, record);
   const std::string_view rest(splitter.split(), text.data() + text.size());
-  if (!at_end && rest.size() < 2) return 0;  // a carriage return may yet get its line feed
+  if (!at_end && (rest.empty() || rest == "\r"))
+    return 0;  // a carriage return may yet get its line feed
 
   record.line = record.next_line;
   record.next_line += 1 + splitter.quoted_lines;

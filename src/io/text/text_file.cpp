@@ -15,8 +15,8 @@ std::string name_of(const std::string& path) { return path == "-" ? "standard in
 
 }  // namespace
 
-TextFile::TextFile(const std::string& path, const Run& run)
-    : TextFile(name_of(path), open_bytes(path, name_of(path), run)) {}
+TextFile::TextFile(const std::string& path, const Run& run, bool may_pause)
+    : TextFile(name_of(path), open_bytes(path, name_of(path), run, may_pause && path == "-")) {}
 
 TextFile::TextFile(std::string name, ByteSource source)
     : name_(std::move(name)), source_(std::move(source)) {
@@ -35,10 +35,10 @@ void TextFile::read_more() {
            limits::line_bytes >> 20);
   }
   const std::size_t wanted = std::max(block_bytes, kept);
-  source_(buffer_, wanted);
-  at_end_ = buffer_.size() - kept < wanted;
+  is_paused_ = source_(buffer_, wanted);
+  at_end_ = !is_paused_ && buffer_.size() - kept < wanted;
   bytes_read_ += buffer_.size() - kept;
-  if (!at_end_ && buffer_.find_first_not_of(" \t\r\n", kept) == std::string::npos)
+  if (!at_end_ && !is_paused_ && buffer_.find_first_not_of(" \t\r\n", kept) == std::string::npos)
     refuse("{} has a megabyte of empty lines; delete them, or check the file", name_);
   if (bytes_read_ > limits::unpacked_bytes) {
     refuse("{} is past the limit of {} GiB of text; split it, or use .npy", name_,
