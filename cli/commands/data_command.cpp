@@ -1,5 +1,7 @@
 #include "commands/data_command.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cctype>
 #include <numeric>

@@ -1,5 +1,7 @@
 #include "cluster/count_choice.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
