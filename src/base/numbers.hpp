@@ -1,11 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <string_view>
 
 namespace manyview {
 
-/// The number that the whole text spells, if any. One too large for a double is infinite.
-[[nodiscard]] std::optional<double> parse_double(std::string_view text);
+/// The number that the whole text spells, or else NaN. One too large for a double is infinite.
+[[nodiscard]] double parse_double(std::string_view text);
 
 }  // namespace manyview

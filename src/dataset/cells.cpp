@@ -10,10 +10,6 @@
 namespace manyview::dataset {
 namespace {
 
-double parse_with_point(std::string_view cell) {
-  return parse_double(cell).value_or(missing_value);
-}
-
 using Spellings = std::initializer_list<std::string_view>;
 
 bool is_among(std::string_view text, Spellings spellings) {
@@ -62,11 +58,11 @@ std::optional<double> upper_limit(std::string_view cell, char decimal) {
 
 double number_or_nan(std::string_view cell, char decimal) {
   if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
-  if (decimal == '.') return parse_with_point(cell);
+  if (decimal == '.') return parse_double(cell);
   if (cell.find('.') != cell.npos) return missing_value;
   std::string respelled(cell);
   std::ranges::replace(respelled, decimal, '.');
-  return parse_with_point(respelled);
+  return parse_double(respelled);
 }
 
 }  // namespace manyview::dataset

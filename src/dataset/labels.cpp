@@ -30,8 +30,8 @@ bool looks_continuous(const EncodedLabels& labels, std::size_t labelled_rows) {
 }  // namespace
 
 std::optional<double> as_number(std::string_view text) {
-  const std::optional<double> value = parse_double(text);
-  return value && std::isfinite(*value) ? value : std::nullopt;
+  const double value = parse_double(text);
+  return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 std::vector<std::size_t> EncodedLabels::counts() const {
