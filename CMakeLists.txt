@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(manyview VERSION 0.2.0 DESCRIPTION "Multi-view learning" LANGUAGES C CXX)
+project(manyview VERSION 0.3.0 DESCRIPTION "Multi-view learning" LANGUAGES C CXX)
 
 option(MANYVIEW_BUILD_CLI "Build the command line and the file readers" ${PROJECT_IS_TOP_LEVEL})
 option(MANYVIEW_BUILD_PYTHON "Build the Python extension" OFF)

@@ -1,7 +1,7 @@
 # rattler-build build --recipe conda --channel conda-forge
 package:
   name: manyview
-  version: 0.2.0
+  version: 0.3.0
 
 source:
   path: ..

@@ -9,7 +9,7 @@ from . import boosting, scaling, versus
 from .rig import Rig
 
 VERSUS = [boosting.cost, versus.smdc, versus.cmib, versus.latency]
-SCALING = [scaling.threads, scaling.sparsity, scaling.rows, scaling.capped]
+SCALING = [scaling.threads, scaling.sparsity, scaling.rows, scaling.capped, scaling.streamed]
 TABLES = {table.__name__: table for table in VERSUS + SCALING}
 
 

@@ -64,3 +64,20 @@ def capped(rig: Rig) -> Rows:
     for call in (["predict", rig.model], ["embed", "--model", embedder]):
         seconds = measure(*program, *call, *views, "-o", rig.scratch / "out.csv").seconds
         yield f"`{call[0]}`", {"Seconds": seconds, "Rows/s": 1000 * copies / seconds}
+
+
+def streamed(rig: Rig) -> Rows:
+    """Ten million rows of CSV with IDs, with the process held to 256 MB."""
+    small, copies = planted(1000, 8, 4), 10_000
+    rig.train(small)
+    paths = [path.with_suffix(".csv") for path in small.save_views(rig.scratch)]
+    for path, view in zip(paths, small.views):
+        lines = [",".join(f"{value:.3f}" for value in row) for row in view]
+        with path.open("w") as file:
+            file.writelines(f"P{row},{lines[row % 1000]}\n" for row in range(1000 * copies))
+    program = ["prlimit", "--data=256000000", rig.programs / "manyview"]
+    seconds, peak = measure(*program, "predict", rig.model, *paths, "-o", rig.scratch / "out.csv")
+    yield (
+        "`predict`",
+        {"Seconds": seconds, "Rows/s": 1000 * copies / seconds, "Peak, MB": peak / 1e6},
+    )

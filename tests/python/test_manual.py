@@ -149,15 +149,15 @@ def test_the_tutorial_shows_what_its_steps_print(tmp_path):
     )
     target = "export MANYVIEW_SIMD=AVX2; " if platform.machine() == "x86_64" else ""
     printed = ""
-    for language, text in steps:
+    for (language, text), (_, following) in zip(steps, [*steps[1:], ("", "")]):
         if language == "text":
             assert_is_part_of(text, printed)
         elif language == "python":
             printed = run([sys.executable, "-c", text], tmp_path)
         else:
             printed = run(["bash", "-ec", f"exec 2>&1; {target}{text}"], tmp_path)
-            assert "warning" not in printed
-    assert sum(language == "text" for language, _ in steps) == 6
+            assert printed.count("warning") == following.count("warning")
+    assert sum(language == "text" for language, _ in steps) == 9
     labels = pd.read_csv(tmp_path / "predictions.csv").label
     assert (labels == DIAGNOSIS[500:].to_numpy()).mean() > 0.93
 
