@@ -84,9 +84,13 @@ def test_advice_is_quoted_for_the_shell(study):
 
 def test_ctrl_c_ends_a_blocked_command_and_leaves_no_file(study):
     before = set(study.iterdir())
-    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(
-        [*PROGRAM, "factors", "-", "-o", "never.csv"], cwd=study, **pipes
+        [*PROGRAM, "factors", "-", "-o", "never.csv"],
+        cwd=study,
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        # A test runner in the background hands down Ctrl-C as ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as child:
         child.stdin.write(b"1,2\n" * 100_000)  # more than a pipe holds, so the program has started
         child.stdin.flush()
