@@ -13,7 +13,7 @@ else
 endif
 
 WITH_TESTS := -DMANYVIEW_BUILD_TESTS=ON -DMANYVIEW_BUILD_PYTHON=ON -DPython_EXECUTABLE="$(PYTHON)"
-CXX_FILES = $(shell git ls-files --cached --others --exclude-standard '*.cpp' '*.hpp')
+CXX_FILES = $(shell git ls-files --cached --others --exclude-standard '*.cpp' '*.hpp' '*.h')
 FUZZ_SECONDS ?= 20
 FASHION_MNIST ?= $(if $(shell command -v apt-get),/usr/share/datasets,build)/fashion-mnist
 SYSTEMS ?= libcxx windows macos arm

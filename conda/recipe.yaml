@@ -32,6 +32,7 @@ requirements:
     - pip
     - python
     - scikit-build-core >=0.11
+    - scikit-learn  # so that Python is one for which it has been built
     - xxhash
     - zlib
   run:

@@ -19,12 +19,12 @@ template <class Number>
 Number parse(const options::Option& option, std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   Number number{};
-  const char* last = text.data() + text.size();
+  const char *first = text.data(), *last = first + text.size();
   const auto [end, error] = [&] {
     if constexpr (std::is_integral_v<Number>) {
-      return std::from_chars(text.data(), last, number);
+      return std::from_chars(first, last, number);
     } else {
-      return fast_float::from_chars(text.data(), last, number);
+      return fast_float::from_chars(first, last, number);
     }
   }();
   if (error != std::errc() || end != last) refuse("give {}", option.expected());

@@ -8,7 +8,7 @@
 #include <cpp11/declarations.hpp>
 #include <map>
 
-#include "binding.hpp"
+#include "binding.h"
 
 namespace manyview::r {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "binding.hpp"
+#include "binding.h"
 #include "manyview/frames.hpp"
 
 namespace manyview::r {

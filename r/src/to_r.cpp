@@ -4,7 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "binding.hpp"
+#include "binding.h"
 
 namespace manyview::r {
 namespace {

@@ -67,7 +67,7 @@ std::pair<std::vector<float>, Labels> encode_texts(Labels cells, const std::stri
   if (row == cells.size()) {
     if (has_limits)
       warn(run, "column {}: '<' gives its least value, and '>' the limit itself", shown(column));
-    return {std::move(numbers), {}};
+    return {std::move(numbers), Labels()};
   }
   if (!std::isnan(own_least)) {
     throw DataError(

@@ -24,7 +24,8 @@ double squares_by_group(const Numbers& x, const Numbers& r, std::span<const int>
 Numbers centred_product(Numbers a, const Numbers& b) {
   metrics::Mean mean;
   for (std::size_t i = 0; i < a.size(); ++i) {
-    if (!std::isnan(a[i] *= b[i])) mean.add(a[i]);
+    a[i] *= b[i];
+    if (!std::isnan(a[i])) mean.add(a[i]);
   }
   for (double& x : a) x = std::isnan(x) ? 0 : x - mean.sum / mean.count;
   return a;

@@ -9,8 +9,8 @@ namespace manyview {
 // Not by std::from_chars, which Apple's library lacks for doubles before macOS 26.
 double parse_double(std::string_view text) {
   double value = 0;
-  const char* last = text.data() + text.size();
-  const auto [end, error] = fast_float::from_chars(text.data(), last, value);
+  const char *first = text.data(), *last = first + text.size();
+  const auto [end, error] = fast_float::from_chars(first, last, value);
   return error == std::errc::invalid_argument || end != last ? std::nan("") : value;
 }
 
