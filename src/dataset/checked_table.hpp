@@ -7,6 +7,7 @@
 #include "base/rows.hpp"
 #include "kernels/elementwise.hpp"
 #include "manyview/view.hpp"
+#include "platform/per_thread.hpp"
 #include "platform/processor.hpp"
 
 namespace manyview::dataset {
@@ -54,8 +55,8 @@ void for_each_nonzero(const Matrix& matrix, std::size_t row, const Visit& visit)
     }
     return;
   }
-  thread_local std::vector<float> values;
-  thread_local std::vector<std::uint32_t> columns;
+  thread_local auto& values = platform::per_thread<std::vector<float>>();
+  thread_local auto& columns = platform::per_thread<std::vector<std::uint32_t>>();
   values.resize(matrix.cols());
   columns.resize(matrix.cols());
   matrix.read_row(row, values);

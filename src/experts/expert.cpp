@@ -4,13 +4,14 @@
 
 #include "experts/kind.hpp"
 #include "kernels/elementwise.hpp"
+#include "platform/per_thread.hpp"
 
 namespace manyview::experts {
 
 void Member::read(const Input& input, features::Batch& batch) const {
   const bool fades = features.parts.size() > 1 && input.view_trust.data != nullptr;
   features.start(batch, input.rows.size());
-  thread_local std::vector<float> rounded;
+  thread_local auto& rounded = platform::per_thread<std::vector<float>>();
   for (std::size_t i = 0; i < input.rows.size(); ++i) {
     const float* shares = fades ? input.view_trust[i] : nullptr;
     if (fades && !estimator->takes_faded_views()) {

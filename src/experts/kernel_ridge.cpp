@@ -8,6 +8,7 @@
 #include "kernels/elementwise.hpp"
 #include "linalg/microaggregation.hpp"
 #include "linalg/points.hpp"
+#include "platform/per_thread.hpp"
 
 namespace manyview::experts {
 
@@ -44,7 +45,8 @@ void KernelRidge::dot_products(const Part& part, ConstBlock rows, Block out) con
 }
 
 void KernelRidge::kernel(ConstBlock rows, Block out) const {
-  thread_local Buffer own_space, joined_space;
+  thread_local auto& own_space = platform::per_thread<Buffer>();
+  thread_local auto& joined_space = platform::per_thread<Buffer>();
   const Block own = own_space.scratch(rows.rows, out.cols);
   const Block joined = joined_space.scratch(rows.rows, out.cols);
   const float share = 1 / static_cast<float>(parts_.size());

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "kernels/elementwise.hpp"
+#include "platform/per_thread.hpp"
 
 namespace manyview::experts {
 
@@ -99,7 +100,7 @@ ConstBlock Trees::predict(const features::Batch& input, Workspace& workspace) co
   const Block space = workspace[1].scratch(2, std::max(2 * input.cols, roots_.size()));
   float *sided = space[0], *ones = space[1];
   std::fill_n(ones, roots_.size(), 1.0F);
-  thread_local std::vector<std::uint32_t> leaves;
+  thread_local auto& leaves = platform::per_thread<std::vector<std::uint32_t>>();
   leaves.resize(roots_.size());
   const std::array<std::size_t, 2> ends = {0, leaves.size()};
   for (std::size_t i = 0; i < input.rows; ++i) {

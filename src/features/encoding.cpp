@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "platform/per_thread.hpp"
+
 namespace manyview::features {
 
 ColumnEncoding encode_columns(const ViewSchema& schema) {
@@ -40,7 +42,7 @@ void read_encoded(const Matrix& values, std::size_t row, const ColumnEncoding& e
                  : 0;
     });
   }
-  thread_local std::vector<float> cells;
+  thread_local auto& cells = platform::per_thread<std::vector<float>>();
   if (cells.size() < values.cols()) cells.resize(values.cols());
   values.read_row(row, cells);
   encode([&](std::uint32_t column) { return cells[column]; });

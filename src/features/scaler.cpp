@@ -10,6 +10,7 @@
 #include "kernels/sort.hpp"
 #include "linalg/microaggregation.hpp"
 #include "linalg/quantile.hpp"
+#include "platform/per_thread.hpp"
 
 namespace manyview::features {
 namespace {
@@ -195,7 +196,7 @@ double depth_of(std::span<const float> row) {
 }
 
 std::span<float> Scaler::read(const Matrix& values, std::size_t row) const {
-  thread_local Buffer space;
+  thread_local auto& space = platform::per_thread<Buffer>();
   const std::span<float> encoded = space.scratch(1, outputs()).row(0);
   if (encoding_.empty()) {
     values.read_row(row, encoded);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/elementwise.hpp"
+#include "platform/per_thread.hpp"
 
 namespace manyview::fusion {
 namespace {
@@ -31,7 +32,7 @@ DriftDetector::Measured DriftDetector::measure(const Matrix& values, std::size_t
     const float size = log_of(squares / std::max(count, 1.0)) / 2;
     return {{log_of(1 + count), -size, size, count == 0 ? 1.0F : 0.0F}};
   }
-  thread_local std::vector<std::size_t> gaps;
+  thread_local auto& gaps = platform::per_thread<std::vector<std::size_t>>();
   const std::span<float> encoded = scaler_.read(values, row);
   gaps.clear();
   gaps.reserve(encoded.size());

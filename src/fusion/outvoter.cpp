@@ -5,6 +5,7 @@
 
 #include "kernels/elementwise.hpp"
 #include "kernels/matmul.hpp"
+#include "platform/per_thread.hpp"
 
 namespace manyview::fusion {
 namespace {
@@ -15,7 +16,7 @@ constexpr float most_log_odds = 8;  // of one pair
 
 linalg::MatchModel::Predictors ViewPair::predictors(const experts::Link& link, Readings one,
                                                     Readings other) const {
-  thread_local Buffer space(2, most_directions);
+  thread_local auto& space = platform::per_thread<Buffer>(2, most_directions);
   const Block variates = space.all().col_slice(0, model.correlations.size());
   if (const auto& [own, theirs] = model.axes; variates.cols > 0) {
     kernels::multiply(one.components.row_slice(first, 1).col_slice(0, own.rows()), own,
@@ -30,7 +31,7 @@ linalg::MatchModel::Predictors ViewPair::predictors(const experts::Link& link, R
 // The other views repeat each other, so past two of them their sum counts by its root.
 std::size_t Outvoter::suspect(const experts::Link& link, Readings row, std::span<const float> trust,
                               std::span<float> suspicions) const {
-  thread_local std::vector<float> partners;
+  thread_local auto& partners = platform::per_thread<std::vector<float>>();
   partners.assign(trust.size(), 0);
   std::ranges::fill(suspicions, 0.0F);
   std::size_t compared = 0;
@@ -55,7 +56,7 @@ std::size_t Outvoter::suspect(const experts::Link& link, Readings row, std::span
 // odds.
 Outvoter::Verdict Outvoter::judge(const experts::Link& link, Readings row,
                                   std::span<float> trust) const {
-  thread_local std::vector<float> odds;
+  thread_local auto& odds = platform::per_thread<std::vector<float>>();
   odds.resize(trust.size());
   const std::size_t compared = suspect(link, row, trust, odds);
   if (compared == 0) return {};

@@ -6,6 +6,7 @@
 #include "kernels/matmul.hpp"
 #include "linalg/neighbours.hpp"
 #include "linalg/points.hpp"
+#include "platform/per_thread.hpp"
 
 namespace manyview::linalg {
 
@@ -37,7 +38,7 @@ void Landmarks::nearest(ConstBlock queries, std::span<int> out) const {
 }
 
 float distance(ConstBlock points, std::size_t one, std::size_t other) {
-  thread_local std::vector<float> step;
+  thread_local auto& step = platform::per_thread<std::vector<float>>();
   step.assign(points[one], points[one] + points.cols);
   kernels::add_scaled(step, -1, points.row(other));
   return length_of(step);

@@ -5,6 +5,7 @@
 #include "kernels/elementwise.hpp"
 #include "kernels/matmul.hpp"
 #include "linalg/principal_axes.hpp"
+#include "platform/per_thread.hpp"
 
 namespace manyview::linalg {
 
@@ -31,7 +32,7 @@ Subspace Subspace::fit(ConstBlock rows, Random random) {
 }
 
 std::span<float> Subspace::project(std::span<const float> z) const {
-  thread_local Buffer space;
+  thread_local auto& space = platform::per_thread<Buffer>();
   const Block scores = space.scratch(1, axes_.cols());
   kernels::multiply({z.data(), 1, z.size(), 0}, axes_, scores);
   return scores.row(0);

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <thread>
 
+#include "platform/per_thread.hpp"
 #include "platform/system.hpp"
 
 // Last, since its macros take such names as `near` and `small`.
@@ -25,6 +26,17 @@ std::FILE* as_file(int descriptor) {
 }
 
 }  // namespace
+
+void keep_until_thread_ends(std::shared_ptr<void> object) {
+  using Kept = std::vector<std::shared_ptr<void>>;
+  static const struct Slot {
+    DWORD index = FlsAlloc([](void* kept) { delete static_cast<Kept*>(kept); });
+    ~Slot() { FlsFree(index); }
+  } slot;
+  if (FlsGetValue(slot.index) == nullptr && FlsSetValue(slot.index, new Kept) == 0)
+    throw std::bad_alloc();
+  static_cast<Kept*>(FlsGetValue(slot.index))->push_back(std::move(object));
+}
 
 double usable_memory() {
   // Asked once: wine answers 0 to one of two threads that ask together.

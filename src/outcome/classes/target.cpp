@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/names.hpp"
+#include "platform/per_thread.hpp"
 #include "smdc/dirichlet_loss.hpp"
 #include "smdc/evidence.hpp"
 
@@ -72,8 +73,8 @@ std::vector<float> Classes::class_sizes() const {
 
 double Classes::network_loss(const nn::Step& step, std::span<const std::size_t> rows, Block outputs,
                              Block gradient) const {
-  thread_local smdc::DirichletLoss dirichlet;
-  thread_local Buffer space;
+  thread_local auto& dirichlet = platform::per_thread<smdc::DirichletLoss>();
+  thread_local auto& space = platform::per_thread<Buffer>();
   const Block slope = space.scratch(kernels::line, outputs.cols);
   const auto batch = static_cast<float>(step.rows.size());
   kernels::DirichletTerms terms = smdc::annealed_penalties(options_, step.epoch);
