@@ -69,5 +69,6 @@ if [[ $system == windows ]]; then
   build hdf5 . -DHDF5_BUILD_{CPP_LIB,EXAMPLES,HL_LIB,TOOLS,UTILS}=OFF -DHDF5_ENABLE_Z_LIB_SUPPORT=ON
 elif [[ $system == macos ]]; then
   cp -r /usr/include/hdf5/serial/. "$prefix/include" # HDF5's own build has to run on its target
+  sed -i /H5_HAVE_FEATURES_H/d "$prefix/include/H5pubconf.h"
 fi
 touch "$prefix/done"
