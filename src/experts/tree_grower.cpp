@@ -1,9 +1,10 @@
 #include "experts/tree_grower.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <numeric>
 
-#include "base/rows.hpp"
 #include "kernels/elementwise.hpp"
 
 namespace manyview::experts {
@@ -32,7 +33,6 @@ TreeGrower::TreeGrower(const BinnedRows& data, std::size_t most_leaves, float ri
       most_leaves_(most_leaves),
       ridge_(ridge),
       random_(random),
-      shuffled_inputs_(row_range(0, data.inputs())),
       gains_(data.inputs()),
       rows_(data.rows()),
       spare_rows_(data.rows()),
@@ -49,21 +49,24 @@ std::span<kernels::Histogram> TreeGrower::histograms(std::size_t leaf) {
 // together meet again once they have met. The least of Exp(1) / chance are a draw by those chances.
 void TreeGrower::choose_inputs() {
   const float even = kernels::sum(gains_) / static_cast<float>(gains_.size()) + 1e-20F;
-  std::vector<float> keys;
-  for (float& gain : gains_) {
-    keys.push_back(-std::log(1 - random_.uniform()) / (even + gain));
-    gain *= 0.95F;
+  std::vector<std::uint64_t> keys(gains_.size());  // positive floats sort as their bits do
+  for (std::size_t input = 0; input < keys.size(); ++input) {
+    const float key = std::abs(std::log(1 - random_.uniform())) / (even + gains_[input]);
+    keys[input] = std::uint64_t{std::bit_cast<std::uint32_t>(key)} << 32 | input;
+    gains_[input] *= 0.95F;
   }
-  std::ranges::sort(shuffled_inputs_, {},
-                    [&](std::size_t input) { return std::pair(keys[input], input); });
   // Every fourth tree gets only four, so that such inputs come to stand at a root.
   std::size_t left = ++grown_ % 4 == 0 ? std::min<std::size_t>(4, offered_) : offered_;
+  const auto end = keys.begin() + static_cast<std::ptrdiff_t>(left);
+  std::ranges::nth_element(keys, end);
+  std::sort(keys.begin(), end);
+  chosen_inputs_.assign(keys.begin(), end);  // the lower halves
   for (std::size_t g = 0; g < groups_.size(); ++g) {
     kernels::InputGroup& group = groups_[g] = {.size = std::min(left, line)};
     left -= group.size;
     group.cells.fill(data_.cells(0));
     for (std::size_t slot = 0; slot < group.size; ++slot) {
-      const std::size_t input = shuffled_inputs_[g * line + slot];
+      const std::size_t input = chosen_inputs_[g * line + slot];
       group.cells[slot] = data_.cells(input);
       group.last_bins[slot] =
           static_cast<float>(kernels::bin_of(data_.cell(input, data_.edges(input).size()), slot));
@@ -90,7 +93,7 @@ void TreeGrower::find_input(std::size_t leaf) {
     const auto best = std::ranges::max_element(merits);
     if (*best - unsplit <= own.gain) continue;
     own.gain = *best - unsplit;
-    own.input = shuffled_inputs_[g * line + (best - merits.begin())];
+    own.input = chosen_inputs_[g * line + (best - merits.begin())];
   }
 }
 

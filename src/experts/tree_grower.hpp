@@ -52,9 +52,9 @@ class TreeGrower {
   std::size_t most_leaves_;
   float ridge_;
   Random random_;
-  std::vector<std::size_t> shuffled_inputs_;
-  std::vector<float> gains_;                 // of each input, in the last trees
-  std::vector<kernels::InputGroup> groups_;  // the first of those, which this tree may use
+  std::vector<std::uint32_t> chosen_inputs_;  // which this tree may use
+  std::vector<float> gains_;                  // of each input, in the last trees
+  std::vector<kernels::InputGroup> groups_;   // of the chosen
   std::span<const Sums> sums_;
   std::vector<std::uint32_t> rows_, spare_rows_;
   std::size_t offered_;  // inputs, to one tree

@@ -3,6 +3,7 @@
 #include <hnswlib/hnswlib.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "base/rows.hpp"
@@ -35,14 +36,28 @@ class CosineSpace : public hnswlib::SpaceInterface<float> {
   std::size_t dim_;
 };
 
+// Just under the least of the `count` highest scores, or lower: each group's highest is a score of
+// its own, and they are quick to find.
+float bar_under(std::span<const float> scores, std::size_t count) {
+  std::vector<float> highest(3 * count, -INFINITY);
+  if (scores.size() < 2 * highest.size()) return -INFINITY;
+  for (; scores.size() >= highest.size(); scores = scores.subspan(highest.size())) {
+    for (std::size_t j = 0; j < highest.size(); ++j) highest[j] = std::max(highest[j], scores[j]);
+  }
+  const auto last = highest.end() - static_cast<std::ptrdiff_t>(count);
+  std::ranges::nth_element(highest, last);
+  return *last - std::abs(*last) * 1e-6F - 1e-30F;
+}
+
 }  // namespace
 
 void BestFew::offer(std::span<const float> scores, std::size_t first) {
   constexpr std::size_t stride = 32;
+  const float least = best_.back().second == none ? bar_under(scores, best_.size()) : -INFINITY;
   for (std::size_t start = 0; start < scores.size(); start += stride) {
     const std::span<const float> part =
         scores.subspan(start, std::min(stride, scores.size() - start));
-    const float bar = best_.back().first;
+    const float bar = std::max(best_.back().first, least);
     int above = 0;  // counted, not searched for, so that the loop vectorises
     for (const float score : part) above += score > bar ? 1 : 0;
     for (std::size_t j = 0; above > 0; ++j) {

@@ -105,6 +105,20 @@ TEST(Neighbours, TheExactSearchIsRightAndTheApproximateOneNearly) {
   EXPECT_GT(found / (700 * 5), 0.97);
 }
 
+TEST(BestFew, AgreesWithAStableSortAmongTies) {
+  Random random(3);
+  for (const std::size_t levels : {1, 7, 100'000}) {
+    std::vector<float> scores(500);
+    for (float& score : scores) score = -static_cast<float>(random.below(levels));
+    Rows order = row_range(0, scores.size());
+    std::ranges::stable_sort(order, {}, [&](std::size_t j) { return -scores[j]; });
+    linalg::BestFew best(20, -INFINITY);
+    best.offer(std::span(scores).first(333), 0);
+    best.offer(std::span(scores).subspan(333), 333);
+    EXPECT_TRUE(std::ranges::equal(best.positions(), std::span(order).first(20))) << levels;
+  }
+}
+
 TEST(Silhouette, MatchesAWorkedExample) {
   const std::vector<float> places = {0, 1, 4, 6, 20};
   Buffer distances(5, 5);
