@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "kernels/elementwise.hpp"
 #include "platform/per_thread.hpp"
@@ -36,12 +37,17 @@ DriftDetector::Measured DriftDetector::measure(const Matrix& values, std::size_t
   const std::span<float> encoded = scaler_.read(values, row);
   gaps.clear();
   gaps.reserve(encoded.size());
-  float at_ceiling = 0;
-  float varying = 0;
+  // Counted first, so that the loop vectorises.
+  int missing = 0, at_ceiling = 0, varying = 0;
   for (std::size_t i = 0; i < encoded.size(); ++i) {
-    if (std::isnan(encoded[i])) gaps.push_back(i);
+    missing += std::isnan(encoded[i]) ? 1 : 0;
     at_ceiling += encoded[i] >= ceilings_[i] ? 1 : 0;
-    varying += ceilings_[i] < no_ceiling && !(allows_for_gaps_ && std::isnan(encoded[i])) ? 1 : 0;
+    varying += ceilings_[i] < no_ceiling ? 1 : 0;
+  }
+  for (std::size_t i = 0; std::cmp_less(gaps.size(), missing); ++i) {
+    if (!std::isnan(encoded[i])) continue;
+    gaps.push_back(i);
+    varying -= allows_for_gaps_ && ceilings_[i] < no_ceiling ? 1 : 0;
   }
   const float flat = flatness(encoded, least_flat_columns_);
   const std::span<float> z = scaler_.apply(encoded);
@@ -52,7 +58,8 @@ DriftDetector::Measured DriftDetector::measure(const Matrix& values, std::size_t
   subspace_.fill_gaps(z, gaps);
   const auto seen = static_cast<float>(z.size() - gaps.size());
   const float size = (kernels::dot(z, z) + size_prior_) / (seen + size_prior_);
-  const float saturation = std::max(at_ceiling / (varying + 1) - usual_saturation_, 0.0F);
+  const float saturation = std::max(
+      static_cast<float>(at_ceiling) / static_cast<float>(varying + 1) - usual_saturation_, 0.0F);
   float distance = subspace_.squared_distance(z, components);
   // A filled gap adds next to nothing, so without this a whole row would seem far beside gappy
   // ones.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/bfloat.hpp"
 #include "kernels/elementwise.hpp"
 #include "kernels/matmul.hpp"
 #include "linalg/principal_axes.hpp"
@@ -23,7 +24,8 @@ Subspace Subspace::fit(ConstBlock rows, Random random) {
       std::max(least_variance, rank < rows.cols ? rest / static_cast<double>(rows.cols - rank) : 0);
 
   Subspace subspace;
-  subspace.axes_ = std::move(principal.axes);
+  kernels::round_to_bfloat(principal.axes);
+  subspace.set_axes(std::move(principal.axes));
   for (const double variance : principal.variances) {
     subspace.precisions_.push_back(static_cast<float>(1 / std::max(variance, rest)));
   }
@@ -31,10 +33,19 @@ Subspace Subspace::fit(ConstBlock rows, Random random) {
   return subspace;
 }
 
+void Subspace::set_axes(Buffer axes) {
+  axes_ = std::move(axes);
+  paired_ = kernels::pair_rows(axes_);
+}
+
 std::span<float> Subspace::project(std::span<const float> z) const {
   thread_local auto& space = platform::per_thread<Buffer>();
   const Block scores = space.scratch(1, axes_.cols());
-  kernels::multiply({z.data(), 1, z.size(), 0}, axes_, scores);
+  if (const ConstBlock row{z.data(), 1, z.size(), 0}; paired_.rows() > 0) {
+    kernels::multiply_paired(row, paired_, scores);
+  } else {
+    kernels::multiply(row, axes_, scores);
+  }
   return scores.row(0);
 }
 
@@ -80,7 +91,7 @@ Subspace Subspace::load(const store::Reader& in, std::size_t width) {
   subspace.gap_sweeps_ = in.count("gap_sweeps", 100);
   subspace.precisions_ = in.floats("precisions");
   in.require(subspace.precisions_.size() <= most_axes + 1, "precisions");
-  subspace.axes_ = in.tensor("axes", width, subspace.precisions_.size() - 1);
+  subspace.set_axes(in.tensor("axes", width, subspace.precisions_.size() - 1));
   return subspace;
 }
 

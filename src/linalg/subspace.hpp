@@ -26,10 +26,12 @@ class Subspace {
   [[nodiscard]] std::size_t axes() const { return axes_.cols(); }
 
  private:
+  void set_axes(Buffer axes);
   [[nodiscard]] std::span<float> project(std::span<const float> z) const;
 
   std::size_t gap_sweeps_ = 4;
   Buffer axes_;
+  Buffer paired_;  // the same at half their size, unless an earlier format left them unrounded
   std::vector<float> precisions_;  // along each axis, and last of the rest
 };
 
