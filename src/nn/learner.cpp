@@ -198,21 +198,39 @@ void Learner::descend_first_layer(std::size_t first, std::size_t count, kernels:
   }
 }
 
-void forward(std::span<Learner> learners, ThreadPool& workers) {
-  for (Learner& learner : learners) learner.begin_step();
-  for (std::size_t depth = 0; depth < learners.front().layers_.size(); ++depth) {
-    run_pieces(
-        learners, workers, [&](const Learner& learner) { return learner.forward_pieces(depth); },
-        [&](Learner& learner, std::size_t piece) { learner.forward_piece(depth, piece); });
+// Cutting networks into pieces costs about half as much time again.
+bool is_lopsided(std::span<const Learner> learners, std::size_t threads) {
+  double total = 0;
+  double largest = 0;
+  for (const Learner& learner : learners) {
+    const double size = learner_bytes(learner.shape_, learner.layers_[0].output.rows(), false);
+    total += size;
+    largest = std::max(largest, size);
   }
+  return largest > 1.5 * total / static_cast<double>(threads);
+}
+
+void forward(std::span<Learner> learners, ThreadPool& workers) {
+  divide(learners, workers, [&](std::size_t first, std::size_t count, ThreadPool& own) {
+    const std::span<Learner> some = learners.subspan(first, count);
+    for (Learner& learner : some) learner.begin_step();
+    for (std::size_t depth = 0; depth < some.front().layers_.size(); ++depth) {
+      run_pieces(
+          some, own, [&](const Learner& learner) { return learner.forward_pieces(depth); },
+          [&](Learner& learner, std::size_t piece) { learner.forward_piece(depth, piece); });
+    }
+  });
 }
 
 void backward(std::span<Learner> learners, kernels::AdamStep step, ThreadPool& workers) {
-  for (std::size_t depth = learners.front().layers_.size(); depth-- > 0;) {
-    run_pieces(
-        learners, workers, [&](const Learner& learner) { return learner.backward_pieces(depth); },
-        [&](Learner& learner, std::size_t piece) { learner.backward_piece(depth, piece, step); });
-  }
+  divide(learners, workers, [&](std::size_t first, std::size_t count, ThreadPool& own) {
+    for (std::size_t depth = learners.front().layers_.size(); depth-- > 0;) {
+      run_pieces(
+          learners.subspan(first, count), own,
+          [&](const Learner& learner) { return learner.backward_pieces(depth); },
+          [&](Learner& learner, std::size_t piece) { learner.backward_piece(depth, piece, step); });
+    }
+  });
 }
 
 Network Learner::freeze() const {

@@ -49,6 +49,7 @@ class Learner {
   /// The network for prediction. Throws if training diverged.
   [[nodiscard]] Network freeze() const;
 
+  friend bool is_lopsided(std::span<const Learner> learners, std::size_t threads);
   friend void forward(std::span<Learner> learners, ThreadPool& workers);
   friend void backward(std::span<Learner> learners, kernels::AdamStep step, ThreadPool& workers);
 
@@ -95,6 +96,21 @@ class Learner {
   SparseColumns input_columns_;
   Buffer input_gradient_;
 };
+
+/// Whether one of the networks is so large that the other threads would wait for it.
+[[nodiscard]] bool is_lopsided(std::span<const Learner> learners, std::size_t threads);
+
+/// Calls `work(first, count, workers)` for ranges of the learners. A thread takes whole networks if
+/// it can, since their values then stay in its cache and it meets the others less often.
+template <class Work>
+void divide(std::span<const Learner> learners, ThreadPool& workers, const Work& work) {
+  if (workers.size() == 1 || is_lopsided(learners, workers.size())) {
+    work(0, learners.size(), workers);
+    return;
+  }
+  ThreadPool alone(1);
+  workers.run(learners.size(), [&](std::size_t i, std::size_t) { work(i, 1, alone); });
+}
 
 /// The learners have the same depth. One with an empty input is skipped.
 void forward(std::span<Learner> learners, ThreadPool& workers);

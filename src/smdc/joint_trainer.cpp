@@ -54,20 +54,25 @@ JointTrainer::JointTrainer(const experts::Problem& problem, const TrainOptions& 
 
 double JointTrainer::step(const nn::Step& step) {
   const std::size_t rows = step.rows.size();
-  workers_.run(inputs_.size(), [&](std::size_t v, std::size_t) {
-    inputs_[v].gather(step.rows, learners_[v].input());
+  nn::divide(learners_, workers_, [&](std::size_t first, std::size_t count, ThreadPool& workers) {
+    workers.run(count, [&](std::size_t i, std::size_t) {
+      inputs_[first + i].gather(step.rows, learners_[first + i].input());
+    });
+    nn::forward(learners().subspan(first, count), workers);
+    workers.run(count, [&](std::size_t i, std::size_t) {
+      norms_[first + i].forward(learners_[first + i].output());
+    });
   });
-  nn::forward(learners_, workers_);
-  workers_.run(norms_.size(),
-               [&](std::size_t v, std::size_t) { norms_[v].forward(learners_[v].output()); });
   workers_.run_chunks(rows, kernels::line,
                       [&](std::size_t begin, std::size_t end, std::size_t worker) {
                         score(step, begin, end, dirichlet_[worker]);
                       });
-  workers_.run(norms_.size(), [&](std::size_t v, std::size_t) {
-    norms_[v].backward(learners_[v].output_gradient(), step.adam);
+  nn::divide(learners_, workers_, [&](std::size_t first, std::size_t count, ThreadPool& workers) {
+    workers.run(count, [&](std::size_t i, std::size_t) {
+      norms_[first + i].backward(learners_[first + i].output_gradient(), step.adam);
+    });
+    nn::backward(learners().subspan(first, count), step.adam, workers);
   });
-  nn::backward(learners_, step.adam, workers_);
   return std::accumulate(losses_.data(), losses_.data() + rows, 0.0) / static_cast<double>(rows);
 }
 
