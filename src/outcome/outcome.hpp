@@ -75,7 +75,7 @@ class Target : public experts::Target {
   /// As `experts::Problem::balances_strata`.
   [[nodiscard]] virtual bool balances_strata() const { return false; }
   /// How many copies of the held-out rows `calibrate` wants, with views withheld.
-  [[nodiscard]] virtual std::size_t withheld_copies() const { return 0; }
+  [[nodiscard]] virtual std::size_t withheld_copies(std::size_t /*rows*/) const { return 0; }
 
   /// The same outcomes on a scale that may suit them better, such as logarithms. Held-out rows
   /// choose between the two by their `log_likelihood`, which is in the outcomes' own units.

@@ -98,7 +98,7 @@ outcome::HeldOutAnswers Training::answer(const fusion::HeldOutRows& held_out,
                                          std::span<const fusion::Ensemble> folds,
                                          const Run& run) const {
   const std::size_t rows = held_out.rows.size();
-  const std::size_t copies = views > 1 ? outcomes->withheld_copies() : 0;
+  const std::size_t copies = views > 1 ? outcomes->withheld_copies(rows) : 0;
   const std::shared_ptr<const outcome::Calibration> calibration = outcomes->uncalibrated();
   outcome::HeldOutAnswers answers{
       {held_out.rows, held_out.weights, Buffer(rows, outputs())},

@@ -39,6 +39,23 @@ TEST(Coverage, IntervalsHoldWhicheverViewIsMissing) {
   }
 }
 
+// Held-out rows come in the order of their outcomes, so an unlucky draw would bias all cohorts
+// alike.
+TEST(Coverage, IntervalsHoldOnAverageWithoutTheMainView) {
+  constexpr int cohorts = 16;
+  const Graded test(6000, 0);
+  double covered = 0;
+  for (int seed = 1; seed <= cohorts; ++seed) {
+    const Graded train(400, seed);
+    const Regressor model = Regressor::train(train.views, train.values);
+    covered += mean_over(model.predict({test.views[1], test.views[2]}),
+                         [&](const Prediction& one, auto i) {
+                           return one.lower <= test.values[i] && test.values[i] <= one.upper;
+                         });
+  }
+  EXPECT_NEAR(covered / cohorts, 0.9, 0.012);
+}
+
 TEST(Coverage, ALevelThatTheRowsCannotGiveHasNoEnds) {
   const Graded data(30, 1);
   const Regressor model = Regressor::train(data.views, data.values);

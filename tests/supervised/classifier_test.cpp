@@ -40,7 +40,8 @@ TEST_P(EachPreset, LearnsFromIncompleteSamples) {
 
 TEST_P(EachPreset, TheSeedDecidesTheBitsAndThreadsDoNot) {
   const std::string alone = to_bytes(train(1));
-  EXPECT_TRUE(alone == to_bytes(train(3)));
+  EXPECT_TRUE(alone == to_bytes(train(2)));  // which take whole networks
+  EXPECT_TRUE(alone == to_bytes(train(7)));  // which share each network
   EXPECT_FALSE(alone == to_bytes(train(3, 1)));
 }
 

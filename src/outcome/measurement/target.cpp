@@ -110,7 +110,10 @@ class Measurements final : public OrderedTarget {
     return metrics::r_squared(truths, predicted).value.value_or(0);
   }
 
-  [[nodiscard]] std::size_t withheld_copies() const override { return 2; }
+  // Few rows come often, or each set of views would be judged by a chance handful of them.
+  [[nodiscard]] std::size_t withheld_copies(std::size_t rows) const override {
+    return std::clamp<std::size_t>(8000 / (rows + 1), 2, 8);
+  }
 
   [[nodiscard]] std::shared_ptr<const Calibration> uncalibrated() const override {
     return std::make_shared<Intervals>(scale_);
