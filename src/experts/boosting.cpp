@@ -15,6 +15,8 @@ constexpr std::size_t directions = 3;
 // Boosting stops when a stretch of rounds takes less than this share off the watched loss.
 constexpr std::size_t stretch = 50;
 constexpr double least_progress = 0.003;
+constexpr std::size_t cached_rows = 128;      // whose several passes stay in the fastest cache
+constexpr float most_counted_rows = 100'000;  // more would choose no better splits
 constexpr float longest_step = 4;  // a rare class has little curvature, and would overshoot
 
 class Booster {
@@ -34,13 +36,21 @@ class Booster {
   // Rows are drawn by the size of their gradient, and weighted to make up for it. Once most rows
   // are well fitted, few are left to count.
   std::span<const Sums> next_sums() {
-    target_.derivatives(sample_.rows, scores_, gradient_, curvature_);
-    kernels::multiply(gradient_, projection(), sketch_);
-    kernels::squared_lengths(gradient_, sizes_);
+    const Buffer signs = projection();
+    for (std::size_t first = 0; first < sizes_.size(); first += cached_rows) {
+      const std::size_t count = std::min(cached_rows, sizes_.size() - first);
+      const auto part = [&](Buffer& all) { return all.all().row_slice(first, count); };
+      target_.derivatives(std::span(sample_.rows).subspan(first, count), part(scores_),
+                          part(gradient_), part(curvature_));
+      kernels::multiply(part(gradient_), signs, part(sketch_));
+      kernels::squared_lengths(part(gradient_), std::span(sizes_).subspan(first, count));
+    }
     for (std::size_t i = 0; i < sizes_.size(); ++i) {
       sizes_[i] = sample_.weights[i] * std::sqrt(sizes_[i]);
     }
-    const float certain = 1.5F * kernels::sum(sizes_) / static_cast<float>(sizes_.size());
+    const float total = kernels::sum(sizes_);
+    const float certain =
+        std::max(1.5F * total / static_cast<float>(sizes_.size()), total / most_counted_rows);
     const auto outputs = static_cast<float>(scores_.cols());
     for (std::size_t i = 0; i < sums_.size(); ++i) {
       sums_[i] = {};
