@@ -198,7 +198,7 @@ void Learner::descend_first_layer(std::size_t first, std::size_t count, kernels:
   }
 }
 
-// Cutting networks into pieces costs about half as much time again.
+// Cutting networks into pieces costs about a third more time.
 bool is_lopsided(std::span<const Learner> learners, std::size_t threads) {
   double total = 0;
   double largest = 0;
@@ -207,7 +207,7 @@ bool is_lopsided(std::span<const Learner> learners, std::size_t threads) {
     total += size;
     largest = std::max(largest, size);
   }
-  return largest > 1.5 * total / static_cast<double>(threads);
+  return largest > 1.3 * total / static_cast<double>(threads);
 }
 
 void forward(std::span<Learner> learners, ThreadPool& workers) {

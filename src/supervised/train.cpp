@@ -32,7 +32,9 @@ Training::Training(const Views& all_views, const SampleInfo& info, const TrainOp
     if (target->strata().codes[row] != dataset::EncodedLabels::none) labelled.push_back(row);
   }
   if (options.preset != Preset::paper) close_shortcuts(run);
-  set_groups(info.groups, run);
+  const bool makes_folds =
+      options.preset != Preset::paper || !options.learning_rate || options.panel;
+  if (makes_folds || !info.groups.empty()) set_groups(info.groups, run);
   balances_strata = outcomes->balances_strata();
   recipe = choose_recipe(size.value_or(CohortSize(data, *outcomes, info.groups)), options);
   seed = options.seed;
