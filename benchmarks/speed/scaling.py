@@ -46,7 +46,8 @@ def rows(rig: Rig) -> Rows:
         samples = planted(count, 60, 30, 10)
         yield f"`train`, {count:,} rows", cells(samples, *rig.train(samples))
         plain = rig.train(samples, *PLAIN, "--epochs=5", repeats=2)
-        yield f"`train --preset paper --epochs 5`, {count:,} rows", cells(samples, *plain)
+        command = "train --preset paper --epochs 5 --learning-rate 0.001"
+        yield f"`{command}`, {count:,} rows", cells(samples, *plain)
     for count in (7000, 70_000):
         samples = sources.load(rig.data, "All of Fashion-MNIST").rows(np.arange(count))
         cost = rig.run("cluster", *samples.save_views(rig.scratch), "-k", 10)
