@@ -11,6 +11,7 @@ source scripts/own-apt.sh
 rm -rf "$package"
 mkdir -p dist
 cp -rL r "$package"
+rm -rf "$package"/src/{hnswlib.cmake,fetched}
 mkdir -p "$vendor" "$package/inst/licences"
 fetch_source highway
 fetch_source utf8proc

@@ -1,0 +1,1 @@
+../../cmake/hnswlib.cmake
