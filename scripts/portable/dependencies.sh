@@ -50,6 +50,13 @@ fi
 if [[ $system != arm ]]; then
   build highway . -DHWY_ENABLE_{CONTRIB,EXAMPLES,TESTS}=OFF
   cp -r "$sources/highway/hwy/contrib" "$prefix/include/hwy" # of which only headers are used
+  # This release of Highway has a CMake package only through Debian's patches.
+  mkdir -p "$prefix/lib/cmake/hwy"
+  cat > "$prefix/lib/cmake/hwy/hwy-config.cmake" << END
+add_library(hwy::hwy STATIC IMPORTED)
+set_target_properties(hwy::hwy PROPERTIES IMPORTED_LOCATION "$prefix/lib/libhwy.a"
+  INTERFACE_INCLUDE_DIRECTORIES "$prefix/include" INTERFACE_COMPILE_DEFINITIONS HWY_STATIC_DEFINE)
+END
   build fmtlib . -DFMT_{DOC,TEST}=OFF
   [[ $system == macos ]] || build googletest .
 fi
