@@ -74,6 +74,7 @@ if [[ $system == windows ]]; then
   touch "$work/hdf5/src/sys/wait.h"
   echo '21;0;' > "$work/hdf5/pac_Cconftest.out"
   build hdf5 . -DHDF5_BUILD_{CPP_LIB,EXAMPLES,HL_LIB,TOOLS,UTILS}=OFF -DHDF5_ENABLE_Z_LIB_SUPPORT=ON
+  rm -f pac_Cconftest.out # which its configuration leaves in the working folder
 elif [[ $system == macos ]]; then
   cp -r /usr/include/hdf5/serial/. "$prefix/include" # HDF5's own build has to run on its target
   sed -i /H5_HAVE_FEATURES_H/d "$prefix/include/H5pubconf.h"
